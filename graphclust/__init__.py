@@ -1,0 +1,37 @@
+"""Cluster documents on a similarity graph, and measure how far to trust the result."""
+
+from importlib import import_module
+from typing import Any
+
+__version__ = "0.1.0"
+
+# Names load on first use, so that `graphclust --help` does not wait for Numba and SciPy.
+_PUBLIC = {
+    "algorithms": ["ALGORITHMS", "algorithm"],
+    "algorithms.leiden": ["leiden"],
+    "algorithms.majorclust": ["majorclust"],
+    "core.clustering": ["Cluster", "Clustering"],
+    "core.errors": ["GraphclustError", "InputError", "StoreError", "UndefinedMeasure"],
+    "core.parameters": ["Parameter"],
+    "core.progress": ["reporting_to"],
+    "graph.graph": ["Graph"],
+    "measures": ["MEASURES", "measure"],
+    "measures.expected_density": ["expected_density"],
+    "measures.f_measure": ["f_measure"],
+    "workflows.database": ["Database"],
+    "workflows.pipeline": ["cluster", "similarity_graph"],
+    "workflows.result": ["Result"],
+    "workflows.run": ["Run"],
+}
+_MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names}
+__all__ = sorted(_MODULE_OF)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'graphclust' has no attribute {name!r}")
+    return getattr(import_module(f"graphclust.{_MODULE_OF[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

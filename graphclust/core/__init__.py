@@ -1,0 +1,1 @@
+"""The few types and services that every stage shares."""

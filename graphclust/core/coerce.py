@@ -1,0 +1,106 @@
+"""Accept a clustering in any of the forms in which users hold one."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from graphclust.core.clustering import Cluster, Clustering, Description
+from graphclust.core.errors import InputError, brief
+from graphclust.core.items import Items
+
+# A Clustering or a result; one label for each item; a list of sets of items; or {item: label or labels}.
+ClusteringLike = Any
+
+_GROUPS = (set, frozenset, list, tuple, range, np.ndarray, Cluster)
+
+
+def as_clustering(given: ClusteringLike, items: Items, *, negative_is_unassigned: bool = True) -> Clustering:
+    """`given`, over these items. None and NaN are always unassigned. A label becomes its cluster's name."""
+    given = _plain(given)
+    if isinstance(given, Clustering):
+        return _realigned(given, items)
+    if isinstance(given, Mapping):
+        labels: list[Any] = [None] * len(items)
+        for row, label in zip(_rows(given, items), given.values(), strict=True):
+            labels[row] = label
+        return from_row_labels(labels, items, negative_is_unassigned)
+    if _is_groups(given):
+        rows = [np.unique(np.array(_rows(group, items), np.int64)) for group in given]
+        cluster = np.repeat(np.arange(len(rows)), [len(members) for members in rows])
+        return Clustering.from_rows(items, np.concatenate(rows), cluster)
+    if len(given) != len(items):
+        raise InputError(f"There are {len(given):,} labels for {len(items):,} items; give one for each.")
+    return from_row_labels(given, items, negative_is_unassigned)
+
+
+def as_pair(classes: ClusteringLike, clustering: ClusteringLike) -> tuple[Clustering, Clustering]:
+    """Reference classes and a clustering, over the same items."""
+    both = [_plain(clustering), _plain(classes)]
+    known = [given.items for given in both if isinstance(given, Clustering)]
+    known += [Items.distinct(range(len(given))) for given in both if isinstance(given, list) and not _is_groups(given)]
+    items = known[0] if known else Items.distinct(list(dict.fromkeys(_named(both[0]) + _named(both[1]))))
+    return as_clustering(both[1], items, negative_is_unassigned=False), as_clustering(both[0], items)
+
+
+def from_row_labels(labels: Sequence[Any], items: Items, negative_is_unassigned: bool = False) -> Clustering:
+    """From a label, or a list of labels, for each row."""
+    pairs = [
+        (row, label)
+        for row, held in enumerate(labels)
+        for label in (dict.fromkeys(held) if isinstance(held, _GROUPS) else (held,))
+    ]
+    distinct = [label for label in {label for _, label in pairs} if _is_label(label, negative_is_unassigned)]
+    number = {label: place for place, label in enumerate(sorted(distinct, key=repr))}
+    row = np.array([row for row, _ in pairs], np.int64)
+    cluster = np.array([number.get(label, -1) for _, label in pairs], np.int64)
+    descriptions = [Description(str(label)) for label in number]
+    return Clustering.from_rows(items, row[cluster >= 0], cluster[cluster >= 0], descriptions=descriptions)
+
+
+def _is_label(label: Any, negative_is_unassigned: bool) -> bool:
+    if isinstance(label, int | float | np.number):
+        return bool(label == label and not (negative_is_unassigned and label < 0))
+    return label is not None and type(label).__name__ not in ("NAType", "NaTType")  # pandas' missing values
+
+
+def _plain(given: ClusteringLike) -> Any:
+    given = getattr(given, "clustering", given)
+    if isinstance(given, Clustering | Mapping):
+        return given
+    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+        raise InputError(f"Expected a clustering, a list of labels or a list of sets, not {brief(given)}.")
+    if hasattr(given, "graph") and hasattr(given, "membership"):  # igraph's clusterings list vertex numbers
+        return list(given.membership)
+    for to_list in ("tolist", "to_list", "to_pylist"):
+        if hasattr(given, to_list):
+            return getattr(given, to_list)()
+    return list(given)
+
+
+def _is_groups(given: list[Any]) -> bool:
+    return bool(given) and all(isinstance(entry, _GROUPS) for entry in given)
+
+
+def _named(given: Any) -> list[Hashable]:
+    return list(given) if isinstance(given, Mapping) else [name for group in given for name in group]
+
+
+def _rows(names: Iterable[Hashable], items: Items) -> list[int]:
+    try:
+        return [items.row_of[name] for name in names]
+    except KeyError as error:
+        raise InputError(f"{brief(error.args[0])} is in a cluster, but is not one of the items.") from None
+
+
+def _realigned(clustering: Clustering, items: Items) -> Clustering:
+    own = clustering.items
+    if own is items or (list(own.names) == list(items.names) and np.array_equal(own.vertex, items.vertex)):
+        return clustering
+    # An exported graph has one node for all the copies of a text, so the others may be missing from it.
+    _rows([own.names[row] for row in own.first_row.tolist()], items)
+    row = np.array([items.row_of.get(name, -1) for name in own.names], np.int64)[clustering.row]
+    kept = row >= 0
+    return Clustering.from_rows(
+        items, row[kept], clustering.cluster[kept], clustering.strength[kept], clustering.descriptions
+    )

@@ -1,0 +1,49 @@
+"""A collection of documents, as it leaves the readers."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from graphclust.core.errors import InputError, brief
+from graphclust.core.items import Items
+from graphclust.core.keys import key_of_texts
+
+
+@dataclass(frozen=True, eq=False)
+class Documents:
+    """Every field that is a sequence has one entry for each input row, in input order."""
+
+    texts: Sequence[str]
+    ids: Sequence[str] | None = None  # None: the row numbers serve
+    classes: Sequence[tuple[str, ...]] | None = None  # reference classes; empty where a row has none
+    columns: pa.Table | None = None  # the user's other columns
+    name: str = "documents"
+    notes: tuple[str, ...] = ()  # what the reader chose or met, for the user to read
+
+    def __post_init__(self) -> None:
+        if self.ids is not None and len(set(self.ids)) < len(self.ids):
+            repeated, times = Counter(self.ids).most_common(1)[0]
+            raise InputError(f"The id {brief(repeated)} occurs {times} times, but each document needs its own.")
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @cached_property
+    def items(self) -> Items:
+        """The one place where rows get their canonical order: a vertex for each distinct text, sorted."""
+        vertex_of = {text: vertex for vertex, text in enumerate(sorted(set(self.texts)))}
+        vertex = np.fromiter(map(vertex_of.__getitem__, self.texts), np.int32, len(self))
+        return Items(range(len(self)) if self.ids is None else self.ids, vertex, len(vertex_of))
+
+    @cached_property
+    def vertex_texts(self) -> list[str]:
+        return [self.texts[row] for row in self.items.first_row.tolist()]
+
+    @cached_property
+    def content_key(self) -> str:
+        """Changes with the set of distinct inputs, and not with ids, classes, columns or order."""
+        return key_of_texts(self.vertex_texts)

@@ -1,0 +1,66 @@
+"""How often each term occurs in each text. Every weighting derives from this."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.kernels import kernel
+from graphclust.features.tokens import Tokens
+
+# Raise this when the same texts would give other counts, so that stored ones are not reused.
+COUNTS_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class TermCounts:
+    matrix: sparse.csr_array  # vertices by terms, with sorted indices
+    terms: list[str]
+    spellings: list[str]
+    language: str
+
+    @cached_property
+    def document_frequency(self) -> np.ndarray:
+        return np.bincount(self.matrix.indices, minlength=len(self.terms))
+
+    @property
+    def wordless(self) -> np.ndarray:
+        """A mask of the vertices with no usable word."""
+        return np.diff(self.matrix.indptr) == 0
+
+
+def count_terms(tokens: Tokens) -> TermCounts:
+    words = tokens.words
+    indptr = np.zeros(len(words.offsets), np.int32)
+    indices, counts = np.empty((2, len(words.sequence)), np.int32)  # Pages never written cost no memory.
+    last_slot = np.full(len(tokens.terms), -1, np.int32)
+    _count(words.sequence, words.offsets, tokens.word_term, last_slot, indptr, indices, counts)
+    shape = (len(indptr) - 1, len(tokens.terms))
+    matrix = sparse.csr_array((counts[: indptr[-1]], indices[: indptr[-1]], indptr), shape=shape)
+    # Two transposes sort every row in linear time.
+    return TermCounts(matrix.tocsc().tocsr(), tokens.terms, tokens.spellings, tokens.language)
+
+
+@kernel
+def _count(
+    sequence: np.ndarray,
+    offsets: np.ndarray,
+    word_term: np.ndarray,
+    last_slot: np.ndarray,
+    indptr: np.ndarray,
+    indices: np.ndarray,
+    counts: np.ndarray,
+) -> None:
+    filled = 0
+    for text in range(len(offsets) - 1):
+        for position in range(offsets[text], offsets[text + 1]):
+            term = word_term[sequence[position]]
+            if term < 0:
+                continue
+            if last_slot[term] >= indptr[text]:
+                counts[last_slot[term]] += 1
+            else:
+                last_slot[term], indices[filled], counts[filled] = filled, term, 1
+                filled += 1
+        indptr[text + 1] = filled

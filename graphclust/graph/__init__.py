@@ -1,0 +1,1 @@
+"""From vectors to graphs, and graphs to and from other libraries."""

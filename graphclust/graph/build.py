@@ -1,0 +1,97 @@
+"""The rules by which unit vectors become a cosine similarity graph."""
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.errors import InputError
+from graphclust.core.items import Items
+from graphclust.core.parameters import Parameter
+from graphclust.graph.graph import Graph
+from graphclust.graph.near_copies import NeighborLists
+from graphclust.graph.search import pairs_at_least
+
+# Raise this when the same vectors would give other edges, so that stored graphs are not reused.
+GRAPH_VERSION = 1
+DEFAULT_NEIGHBORS = 30
+MOST_EDGES = 100_000_000
+
+GRAPH_OPTIONS = (
+    Parameter(
+        "neighbors",
+        int,
+        f"Link each text to its nearest so many ({DEFAULT_NEIGHBORS} by default).",
+        minimum=1,
+    ),
+    Parameter("mutual", bool, "Keep a link only if each end is among the other's nearest.", default=False),
+    Parameter("threshold", float, "Link the pairs that are at least this similar.", minimum=0),
+)
+
+_ROUNDING = 1e-6  # Float32 sums leave the cosine of equal vectors this far from 1.
+_BYTES_PER_EDGE = 80  # at the peak of building
+_SAMPLED_SCORES = 20_000_000
+
+
+def neighbor_graph(items: Items, lists: NeighborLists, mutual: bool = False, threshold: float | None = None) -> Graph:
+    """The union of the neighbour lists or, if `mutual`, their intersection."""
+    index, weights = lists.neighbors.index, _snapped(lists.neighbors.weight)
+    listed = (index >= 0) & (weights >= np.float64(threshold or 0))
+    source, target, weight = np.nonzero(listed)[0], index[listed], weights[listed]
+    if mutual:
+        directed = sparse.csr_array((weight, (source, target)), shape=(len(index), len(index)))
+        both = directed.minimum(directed.T).tocoo()
+        source, target, weight = both.row, both.col, both.data
+    # A pair that was left out is no closer than the last entry of either list.
+    bound = max(np.nextafter(float(weights[:, -1].max(initial=0)), 2), threshold or 0)
+    return Graph.from_edges(
+        items,
+        np.concatenate([source, lists.follower]),
+        np.concatenate([target, lists.leader]),
+        np.concatenate([weight, lists.weight]),
+        complete_from=None if len(lists.follower) else float(bound),
+    )
+
+
+def threshold_graph(items: Items, vectors: sparse.csr_array, threshold: float) -> Graph:
+    """Every pair whose cosine is positive and at least the threshold."""
+    if threshold > 1:
+        raise InputError(f"No cosine is above 1, so a threshold of {threshold:g} would link nothing.")
+    _refuse_too_many_pairs(vectors, threshold)
+    source, target, weight = pairs_at_least(vectors, threshold - _ROUNDING)
+    weight = _snapped(weight)
+    kept = weight >= np.float64(threshold)
+    return Graph.from_edges(items, source[kept], target[kept], weight[kept], complete_from=threshold)
+
+
+def refuse_too_many_neighbors(vertex_count: int, k: int) -> None:
+    if vertex_count * min(k, vertex_count) > MOST_EDGES:
+        raise InputError(
+            f"{k:,} neighbours for each of {vertex_count:,} texts would pass the limit of {MOST_EDGES:,} edges; "
+            f"use at most {MOST_EDGES // vertex_count:,}."
+        )
+
+
+def sampled_similarities(vectors: sparse.csr_array) -> tuple[np.ndarray, float]:
+    """The positive cosines of evenly spaced vertices with all others, and how many edges each stands for."""
+    count = vectors.shape[0]
+    sample = np.unique(np.linspace(0, count - 1, min(count, max(_SAMPLED_SCORES // max(count, 1), 50))).astype(int))
+    scores = (vectors @ vectors[sample].T).tocoo()
+    return scores.data[scores.row != sample[scores.col]], count / max(len(sample), 1) / 2
+
+
+def _refuse_too_many_pairs(vectors: sparse.csr_array, threshold: float) -> None:
+    if vectors.shape[0] ** 2 / 2 <= MOST_EDGES:
+        return
+    similarities, edges_each = sampled_similarities(vectors)
+    edges = np.count_nonzero(similarities >= threshold) * edges_each
+    if edges > MOST_EDGES:
+        rank = int(MOST_EDGES / edges_each / 2)  # Half the limit, to allow for the error of the sample.
+        enough = np.ceil(np.partition(similarities, -rank)[-rank] * 1000) / 1000
+        raise InputError(
+            f"A threshold of {threshold:g} would give about {edges / 1e6:,.0f} million edges "
+            f"({edges * _BYTES_PER_EDGE / 1e9:,.0f} GB), and the limit is {MOST_EDGES / 1e6:,.0f} million; "
+            f"a threshold of {enough:.3f} or more would do."
+        )
+
+
+def _snapped(cosines: np.ndarray) -> np.ndarray:
+    return np.where(cosines > 1 - _ROUNDING, np.float32(1), cosines)

@@ -1,0 +1,18 @@
+import numpy as np
+import pytest
+from scipy import sparse
+
+from graphclust.features.weights import WEIGHTINGS, weigh
+
+
+@pytest.mark.parametrize("code", WEIGHTINGS)
+def test_weights_follow_the_smart_formulas(code):
+    tf = np.random.default_rng(0).poisson(0.7, (12, 9)).astype(float)
+    tf[3] = 0
+    with np.errstate(all="ignore"):
+        largest, idf = tf.max(axis=1, keepdims=True), np.log(12 / (tf > 0).sum(axis=0))
+        first = {"n": tf, "b": 1, "m": tf / largest, "a": 0.5 + 0.5 * tf / largest, "l": 1 + np.log(tf)}[code[0]]
+        expected = np.where(tf > 0, first * {"n": 1, "t": idf, "r": np.sqrt(idf)}[code[1]], 0)
+        if code[2] == "c":
+            expected = np.nan_to_num(expected / np.linalg.norm(expected, axis=1, keepdims=True))
+    assert weigh(sparse.csr_array(tf.astype(np.int32)), code).toarray() == pytest.approx(expected, abs=1e-6)
