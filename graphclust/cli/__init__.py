@@ -1,0 +1,30 @@
+"""The command line. Each module here with a `command` is one; they import the library only when they run."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import click
+
+from graphclust import __version__
+from graphclust.cli.terminal import printable
+from graphclust.core.errors import GraphclustError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="graphclust")
+def commands() -> None:
+    """Cluster documents on a similarity graph, and keep the graphs and runs in DuckDB."""
+
+
+for _module in pkgutil.iter_modules(__path__):
+    if _command := getattr(import_module(f"{__name__}.{_module.name}"), "command", None):
+        commands.add_command(_command)
+
+
+def main() -> None:
+    try:
+        commands(prog_name="graphclust")
+    except (GraphclustError, OSError) as error:
+        click.echo(f"Error: {printable(str(error))}", err=True)
+        sys.exit(1)

@@ -1,0 +1,88 @@
+"""Runs, as the terminal shows them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from graphclust.cli.terminal import print_table, say, show_value
+
+if TYPE_CHECKING:
+    from graphclust.workflows.result import Result
+    from graphclust.workflows.run import Run
+
+_CLUSTERS_SHOWN = 40
+_KEYWORDS_SHOWN = 6
+
+
+def print_runs(runs: Sequence["Run"]) -> None:
+    _print_documents(runs[0])
+    for run in runs:
+        say()
+        graph = f" on graph {run.graph_id} ({counted(run.graph.edge_count, 'edge')})" if run.graph else ""
+        say(f"Run {run.run_id}: {run.algorithm}{graph}, {counted(run.clustering.cluster_count, 'cluster')}")
+        say()
+        print_clusters(run)
+        say()
+        _print_scores(run)
+    if len(runs) > 1:
+        say()
+        measures = [name for name in ("expected_density", "f_measure", "coverage") if name in runs[0].scores]
+        rows = [
+            [
+                run.run_id,
+                run.algorithm,
+                run.clustering.cluster_count,
+                *(run.scores[name] for name in measures),
+            ]
+            for run in runs
+        ]
+        print_table(["run", "algorithm", "clusters", *measures], rows)
+    say()
+    say(f"Stored in {runs[0].store.path}")
+
+
+def print_clusters(result: "Result", most: int = _CLUSTERS_SHOWN) -> None:
+    found, densities = result.clustering, result.scores.per_cluster("expected_density")
+    rows = [
+        [
+            number,
+            int(found.sizes[number]),
+            None if densities is None else float(densities[number]),
+            about.name,
+            about.keywords[:_KEYWORDS_SHOWN],
+        ]
+        for number, about in enumerate((found.descriptions or ())[:most])
+    ]
+    print_table(["cluster", "size", "density", "name", "keywords"], rows)
+    if found.cluster_count > most:
+        say(f"... and {found.cluster_count - most:,} more, of up to {counted(found.sizes[most], 'document')}.")
+
+
+def _print_documents(result: "Result") -> None:
+    documents, corpus = result.documents, result.corpus
+    distinct = corpus.items.vertex_count
+    copies = f" ({distinct:,} distinct)" if distinct < len(documents) else ""
+    say(f"{documents.name}: {counted(len(documents), 'document')}{copies}, language {result.parameters['language']}")
+    for note in documents.notes:
+        say(note)
+    if wordless := int(corpus.items.copies[corpus.counts.wordless].sum()):
+        say(f"{counted(wordless, 'document')} with no usable word: kept, and unassigned.")
+
+
+def _print_scores(run: "Run") -> None:
+    scores, classes = run.scores, run.corpus.classes
+    say(
+        f"Expected density  {show_value(scores['expected_density'])}  "
+        f"(one cluster: 1.000; on graph {run.score_graph_id})"
+    )
+    if classes is not None:
+        labelled = len(run.documents) - len(classes.unassigned)
+        say(
+            f"F-measure         {show_value(scores['f_measure'])}  "
+            f"(one cluster: {show_value(scores['f_measure_baseline'])}; "
+            f"{counted(labelled, 'document')} in {counted(classes.cluster_count, 'class', 'classes')})"
+        )
+    say(f"Coverage          {show_value(scores['coverage'])}  ({len(run.unassigned):,} unassigned)")
+
+
+def counted(count: int, one: str, many: str | None = None) -> str:
+    return f"{count:,} {one if count == 1 else many or one + 's'}"

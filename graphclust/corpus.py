@@ -1,0 +1,149 @@
+"""Documents together with what the stages derive from them, each part made once and only when asked for."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, Protocol, TypeVar
+
+from scipy import sparse
+
+from graphclust.core import progress
+from graphclust.core.clustering import Clustering
+from graphclust.core.coerce import from_row_labels
+from graphclust.core.documents import Documents
+from graphclust.core.items import Items
+from graphclust.core.keys import key_of
+from graphclust.core.parameters import Parameter, resolve
+from graphclust.features.counts import COUNTS_VERSION, TermCounts, count_terms
+from graphclust.features.language import language_code
+from graphclust.features.tokens import Tokens, tokenize
+from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, weigh
+from graphclust.graph import build
+from graphclust.graph.graph import Graph
+from graphclust.graph.near_copies import NeighborLists, neighbor_lists
+
+Part = TypeVar("Part")
+
+TEXT_OPTIONS = (
+    Parameter("language", str, "Language of the stop words and stems, such as en or es; detected if not given."),
+    Parameter("weighting", str, "SMART code of the term weights.", default=DEFAULT_WEIGHTING, choices=WEIGHTINGS),
+)
+
+
+class Shelf(Protocol):
+    """Where earlier work may be found. A database is one."""
+
+    def counts(self, content_key: str, language: str | None) -> TermCounts | None: ...
+
+    def graph(self, key: str, items: Items) -> Graph | None: ...
+
+
+class Corpus:
+    """What an algorithm or a measure works from. Every matrix here has one row for each vertex."""
+
+    def __init__(self, documents: Documents, options: Mapping[str, Any] | None = None, shelf: Shelf | None = None):
+        self.documents = documents
+        self.options = resolve(TEXT_OPTIONS, options or {})
+        if self.options["language"] is not None:
+            self.options["language"] = language_code(self.options["language"])
+        self.shelf = shelf
+        self._parts: dict[str, Any] = {}
+
+    def variant(self, **options: Any) -> "Corpus":
+        """The same documents under other options (None for a default). The two share all that they can."""
+        other = Corpus(self.documents, self.options | options, self.shelf)
+        other._parts = self._parts
+        return other
+
+    def once(self, make: Callable[[], Part], *depends_on: Any) -> Part:
+        """What `make` returns, made at most once for the same `depends_on` among all variants."""
+        key = repr(depends_on)
+        if key not in self._parts:
+            self._parts[key] = make()
+        return self._parts[key]
+
+    @property
+    def items(self) -> Items:
+        return self.documents.items
+
+    @property
+    def classes(self) -> Clustering | None:
+        """The reference classes. They are for scoring: no stage that leads to a clustering may read them."""
+        classes = self.documents.classes
+        if classes is None or not any(classes):
+            return None
+        return self.once(lambda: from_row_labels(classes, self.items), "classes")
+
+    @property
+    def tokens(self) -> Tokens:
+        def make() -> Tokens:
+            with progress.step("Reading words"):
+                return tokenize(self.documents.vertex_texts, self.options["language"])
+
+        return self.once(make, "tokens", self.options["language"])
+
+    @property
+    def raw_counts(self) -> TermCounts:
+        """The counts that a database stores."""
+
+        def make() -> TermCounts:
+            stored = self.shelf and self.shelf.counts(self.documents.content_key, self.options["language"])
+            return stored or count_terms(self.tokens)
+
+        return self.once(make, "raw counts", self.options["language"])
+
+    @property
+    def counts(self) -> TermCounts:
+        """The counts that vectors and names are made from."""
+        return self.raw_counts
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The options, with what was derived filled in."""
+        return self.options | {"language": self.raw_counts.language}
+
+    @property
+    def vectors(self) -> sparse.csr_array:
+        return self.once(lambda: weigh(self.counts.matrix, self.options["weighting"]), "vectors", self.settings)
+
+    @property
+    def for_cosines(self) -> "Corpus":
+        """Scaling a row changes no cosine, so the 20 SMART weightings come down to 8."""
+        return self.variant(weighting=self.options["weighting"][:2].replace("m", "n") + "c")
+
+    @property
+    def unit_vectors(self) -> sparse.csr_array:
+        return self.for_cosines.vectors
+
+    @property
+    def for_scoring(self) -> "Corpus":
+        """The variant on which every run of these documents is scored, so that their scores compare."""
+        return self.variant(weighting=None)
+
+    def neighbor_lists(self, k: int = build.DEFAULT_NEIGHBORS) -> NeighborLists:
+        build.refuse_too_many_neighbors(self.items.vertex_count, k)
+        return self.once(lambda: neighbor_lists(self.unit_vectors, k), "lists", k, self.for_cosines.settings)
+
+    def graph(self, neighbors: int | None = None, mutual: bool = False, threshold: float | None = None) -> Graph:
+        """With no arguments, the default graph."""
+        if threshold is not None and neighbors is None and not mutual:
+            return self.graph_by(
+                {"threshold": threshold},
+                lambda: build.threshold_graph(self.items, self.unit_vectors, threshold),
+            )
+        k = neighbors or build.DEFAULT_NEIGHBORS
+        return self.graph_by(
+            {"neighbors": k, "mutual": mutual, "threshold": threshold},
+            lambda: build.neighbor_graph(self.items, self.neighbor_lists(k), mutual, threshold),
+        )
+
+    def graph_by(self, rule: Mapping[str, Any], make: Callable[[], Graph]) -> Graph:
+        """The graph that `rule` describes in full: from memory, else from the shelf, else made now."""
+        given = self.for_cosines.settings | dict(rule)
+        parameters = {name: value for name, value in given.items() if value is not None and value is not False}
+
+        def find_or_make() -> Graph:
+            key = key_of(self.documents.content_key, parameters, COUNTS_VERSION, build.GRAPH_VERSION)
+            stored = self.shelf and self.shelf.graph(key, self.items)
+            return stored or replace(make(), parameters=parameters, key=key)
+
+        return self.once(find_or_make, "graph", sorted(parameters.items()))

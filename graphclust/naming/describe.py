@@ -1,0 +1,82 @@
+"""Give every cluster a name, keywords and representative documents."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.clustering import Clustering, Description
+from graphclust.corpus import Corpus
+from graphclust.features.tokens import NO_TERM
+from graphclust.naming.keywords import largest_in_rows, term_contrasts, typicality
+from graphclust.naming.phrases import best_phrases
+
+KEYWORDS = 10
+REPRESENTATIVES = 5
+
+
+def describe(clustering: Clustering, corpus: Corpus) -> Clustering:
+    """The clustering, described at every level. A name that a cluster already has is kept."""
+    return replace(
+        clustering,
+        descriptions=_descriptions(clustering, corpus),
+        coarser=tuple(describe(rung, corpus) for rung in clustering.coarser),
+        finer=tuple(describe(rung, corpus) for rung in clustering.finer),
+    )
+
+
+def _descriptions(clustering: Clustering, corpus: Corpus) -> tuple[Description, ...]:
+    counts, members = corpus.counts, clustering.vertex_matrix
+    contrasts, share = term_contrasts(members, counts)
+    terms = largest_in_rows(
+        contrasts.indptr.astype(np.int64),
+        contrasts.indices.astype(np.int64),
+        contrasts.data * share,
+        KEYWORDS,
+    )
+    typical = largest_in_rows(
+        members.indptr, members.indices, typicality(members, corpus.unit_vectors), REPRESENTATIVES
+    )
+    named = clustering.descriptions or map(Description, _names(members, contrasts, corpus))
+    first_row = clustering.items.first_row
+    return tuple(
+        replace(
+            description,
+            keywords=tuple(counts.spellings[term] for term in keywords if term >= 0),
+            representatives=tuple(int(first_row[vertex]) for vertex in vertices if vertex >= 0),
+        )
+        for description, keywords, vertices in zip(named, terms.tolist(), typical.tolist(), strict=True)
+    )
+
+
+def _names(members: sparse.csr_array, contrasts: sparse.csr_array, corpus: Corpus) -> list[str]:
+    """Larger clusters choose first, and no two take the same terms."""
+    tokens, word_term = corpus.tokens, _word_terms(corpus)
+    names: list[str] = []
+    taken: set[frozenset[int]] = set()
+    for number, candidates in enumerate(best_phrases(members, contrasts, tokens, word_term).tolist()):
+        for start, stop in candidates:
+            terms = frozenset(word_term[tokens.words.sequence[start:stop]].tolist()) - {NO_TERM}
+            if terms and terms not in taken:
+                taken.add(terms)
+                names.append(tokens.words.phrase(start, stop))
+                break
+        else:
+            start, stop = candidates[0]
+            names.append(f"{tokens.words.phrase(start, stop) if stop else 'Cluster'} ({number})")
+    return names
+
+
+def _word_terms(corpus: Corpus) -> np.ndarray:
+    """Word -> column of `corpus.counts`. A word whose term is not counted there is no term."""
+    tokens, counts = corpus.tokens, corpus.counts
+
+    def make() -> np.ndarray:
+        column = np.arange(len(tokens.terms))
+        if tokens.terms != counts.terms:
+            number = {term: place for place, term in enumerate(counts.terms)}
+            column = np.array([number.get(term, NO_TERM) for term in tokens.terms], np.int64)
+        counted = np.append(counts.document_frequency, 0)[column] > 0
+        return np.append(np.where(counted, column, NO_TERM), NO_TERM).astype(np.int32)[tokens.word_term]
+
+    return corpus.once(make, "word terms", corpus.settings)

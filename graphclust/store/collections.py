@@ -1,0 +1,147 @@
+"""Documents in the database. The same input is stored once."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from graphclust.core.documents import Documents
+from graphclust.core.items import Items
+from graphclust.core.keys import key_of, key_of_arrays
+from graphclust.store.tables import Connection, insert, insert_row, now, record, select, single, take_ids
+
+
+@dataclass(frozen=True, eq=False)
+class StoredCollection:
+    """How a collection's rows and vertices are numbered in the database."""
+
+    collection_id: int
+    content_id: int
+    first_doc_id: int
+    first_vertex_id: int
+    items: Items
+
+    @cached_property
+    def rows(self) -> np.ndarray:
+        """The rows in order of doc id: the first of each vertex, then the other copies.
+
+        So in the collection that first brought a text, its vertex id is also the doc id of its first copy.
+        """
+        copies = np.setdiff1d(np.arange(len(self.items)), self.items.first_row, assume_unique=True)
+        return np.concatenate([self.items.first_row, copies])
+
+    @cached_property
+    def doc_ids(self) -> np.ndarray:
+        """Row -> doc id."""
+        return self.first_doc_id + np.argsort(self.rows)
+
+
+def find_collection(connection: Connection, collection_id: int, items: Items) -> StoredCollection:
+    numbers = connection.execute(
+        "SELECT content_id, first_doc_id, first_vertex_id FROM collections JOIN contents USING (content_id) "
+        "WHERE collection_id = ?",
+        [collection_id],
+    ).fetchall()[0]
+    return StoredCollection(collection_id, numbers[0], numbers[1], numbers[2], items)
+
+
+def save_collection(connection: Connection, documents: Documents, parent_id: int | None = None) -> StoredCollection:
+    items, columns = documents.items, _as_bytes(documents.columns)
+    layout = key_of_arrays(items.vertex, columns)
+    classes = documents.classes if documents.classes and any(documents.classes) else None
+    key = key_of(documents.content_key, layout, documents.ids, classes)
+    collection_id = single(connection, "SELECT collection_id FROM collections WHERE key = ?", key)
+    if collection_id is not None:
+        return find_collection(connection, collection_id, items)
+
+    collection_id, first_doc_id = (
+        take_ids(connection, "collection"),
+        take_ids(connection, "document", len(items)),
+    )
+    insert_row(
+        connection,
+        "collections",
+        collection_id=collection_id,
+        key=key,
+        content_id=_save_content(connection, documents, first_doc_id),
+        parent_id=parent_id,
+        name=documents.name,
+        document_count=len(items),
+        first_doc_id=first_doc_id,
+        has_ids=documents.ids is not None,
+        created_at=now(),
+    )
+    stored = find_collection(connection, collection_id, items)
+    rows = {
+        "doc_id": stored.doc_ids,
+        "vertex_id": stored.first_vertex_id + items.vertex,
+        "row_number": np.arange(len(items)),
+        "id": documents.ids or np.arange(len(items)),
+        "classes": pa.array(classes or [()] * len(items), pa.list_(pa.string())),
+    }
+    if documents.columns is not None:
+        rows["columns"] = _as_json(connection, documents.columns)
+        insert_row(connection, "collection_columns", collection_id=collection_id, arrow=columns)
+    insert(connection, "collection_documents", rows, collection_id=collection_id)
+    return stored
+
+
+def _save_content(connection: Connection, documents: Documents, first_vertex_id: int) -> int:
+    content_id = single(connection, "SELECT content_id FROM contents WHERE key = ?", documents.content_key)
+    if content_id is None:
+        content_id, count = take_ids(connection, "content"), documents.items.vertex_count
+        insert_row(
+            connection,
+            "contents",
+            content_id=content_id,
+            key=documents.content_key,
+            first_vertex_id=first_vertex_id,
+            vertex_count=count,
+        )
+        texts = pa.array(documents.vertex_texts, pa.large_string())
+        insert(
+            connection,
+            "vertices",
+            {"vertex_id": first_vertex_id + np.arange(count), "text": texts},
+            content_id=content_id,
+        )
+    return content_id
+
+
+def load_documents(connection: Connection, collection_id: int) -> Documents:
+    about = record(connection, "FROM collections WHERE collection_id = ?", collection_id) or {}
+    rows = select(
+        connection,
+        "SELECT id, text, classes FROM documents WHERE collection_id = ? ORDER BY row_number",
+        collection_id,
+    )
+    classes = list(map(tuple, rows["classes"].to_pylist()))
+    columns = single(connection, "SELECT arrow FROM collection_columns WHERE collection_id = ?", collection_id)
+    return Documents(
+        texts=rows["text"].to_pylist(),
+        ids=rows["id"].to_pylist() if about["has_ids"] else None,
+        classes=classes if any(classes) else None,
+        columns=None if columns is None else pa.ipc.open_stream(columns).read_all(),
+        name=about["name"],
+    )
+
+
+def _as_bytes(columns: pa.Table | None) -> bytes:
+    if columns is None:
+        return b""
+    columns = columns.replace_schema_metadata().combine_chunks()
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, columns.schema, options=pa.ipc.IpcWriteOptions(compression="zstd")) as writer:
+        writer.write_table(columns)
+    return sink.getvalue().to_pybytes()
+
+
+def _as_json(connection: Connection, columns: pa.Table) -> pa.ChunkedArray:
+    # The user's column names travel as parameters, never as SQL.
+    aliases = [f"c{place}" for place in range(columns.num_columns)]
+    connection.register("own_columns", columns.rename_columns(aliases))
+    pairs = ", ".join(f"?, {alias}" for alias in aliases)
+    encoded = select(connection, f"SELECT json_object({pairs})::VARCHAR FROM own_columns", *columns.column_names)
+    connection.unregister("own_columns")
+    return encoded.column(0)

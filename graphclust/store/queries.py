@@ -1,0 +1,22 @@
+"""Users' own SQL, on a read-only connection."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import duckdb
+
+from graphclust.core.errors import InputError
+from graphclust.store.connection import Store, first_line
+
+Answer = TypeVar("Answer")
+Parameters = Sequence[Any] | Mapping[str, Any] | None
+
+
+def ask(store: Store, query: str, parameters: Parameters, fetch: Callable[[Any], Answer]) -> Answer:
+    """Run a query, and hand its relation to `fetch` while the connection is open."""
+    with store.reading() as connection:
+        try:
+            relation = connection.sql(query, params=parameters)
+            return fetch(connection.sql("SELECT true AS done") if relation is None else relation)
+        except duckdb.Error as error:
+            raise InputError(f"The query failed: {first_line(error)}") from None

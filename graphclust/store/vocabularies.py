@@ -1,0 +1,67 @@
+"""Terms and their raw counts in the database, once for each content and language."""
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.ragged import offsets_of
+from graphclust.features.counts import COUNTS_VERSION, TermCounts
+from graphclust.store.collections import StoredCollection
+from graphclust.store.tables import Connection, insert, insert_row, lists, record, select, single, take_ids
+
+
+def save_counts(connection: Connection, stored: StoredCollection, counts: TermCounts, detected: bool) -> None:
+    vocabulary_id = single(
+        connection,
+        "SELECT vocabulary_id FROM vocabularies WHERE content_id = ? AND language = ? AND tokenizer_version = ?",
+        stored.content_id,
+        counts.language,
+        COUNTS_VERSION,
+    )
+    if vocabulary_id is not None:
+        if detected:
+            connection.execute("UPDATE vocabularies SET detected = true WHERE vocabulary_id = ?", [vocabulary_id])
+        return
+    vocabulary_id, matrix = take_ids(connection, "vocabulary"), counts.matrix
+    insert_row(
+        connection,
+        "vocabularies",
+        vocabulary_id=vocabulary_id,
+        content_id=stored.content_id,
+        language=counts.language,
+        detected=detected,
+        tokenizer_version=COUNTS_VERSION,
+    )
+    terms = {"term_id": np.arange(len(counts.terms)), "term": counts.terms, "word": counts.spellings}
+    insert(connection, "terms", terms, vocabulary_id=vocabulary_id)
+    rows = {
+        "vertex_id": stored.first_vertex_id + np.arange(matrix.shape[0]),
+        "term_ids": lists(matrix.indptr, matrix.indices),
+        "counts": lists(matrix.indptr, matrix.data),
+    }
+    insert(connection, "term_counts", rows, vocabulary_id=vocabulary_id)
+
+
+def load_counts(connection: Connection, content_key: str, language: str | None) -> TermCounts | None:
+    """The counts in that language or, for None, in the one that was detected."""
+    found = record(
+        connection,
+        "SELECT vocabulary_id, language FROM vocabularies JOIN contents USING (content_id) "
+        "WHERE key = ? AND tokenizer_version = ? AND coalesce(language = ?, detected)",
+        content_key,
+        COUNTS_VERSION,
+        language,
+    )
+    if found is None:
+        return None
+    vocabulary_id = found["vocabulary_id"]
+    terms = select(connection, "SELECT term, word FROM terms WHERE vocabulary_id = ? ORDER BY term_id", vocabulary_id)
+    rows = select(
+        connection,
+        "SELECT term_ids, counts FROM term_counts WHERE vocabulary_id = ? ORDER BY vertex_id",
+        vocabulary_id,
+    )
+    term_ids, counts = (column.combine_chunks() for column in rows.columns)
+    indptr = offsets_of(term_ids.value_lengths().to_numpy()).astype(np.int32)
+    entries = (np.array(counts.flatten()), np.array(term_ids.flatten()), indptr)
+    matrix = sparse.csr_array(entries, shape=(rows.num_rows, terms.num_rows))
+    return TermCounts(matrix, terms["term"].to_pylist(), terms["word"].to_pylist(), found["language"])

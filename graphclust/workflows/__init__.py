@@ -1,0 +1,1 @@
+"""The jobs that chain the stages. Every interface calls these."""

@@ -1,0 +1,86 @@
+"""The Python door to a database file."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from graphclust.algorithms import DEFAULT_ALGORITHM
+from graphclust.core.bundled import SAMPLE
+from graphclust.core.errors import InputError
+from graphclust.graph.graph import Graph
+from graphclust.readers import Source
+from graphclust.store import collections, graphs, queries, schema
+from graphclust.store.connection import DEFAULT_WAIT_SECONDS, Store
+from graphclust.store.shelf import StoreShelf
+from graphclust.store.tables import single
+from graphclust.workflows.pipeline import cluster_each
+from graphclust.workflows.run import Run, load_run, save_results
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Database:
+    """A DuckDB file of documents, graphs and runs. The first run creates it.
+
+    The path defaults to GRAPHCLUST_DB, else graphclust.duckdb. No connection stays open, so there is nothing
+    to close. If another program holds the file, an operation waits for up to `wait` seconds.
+    """
+
+    def __init__(self, path: str | os.PathLike[str] | None = None, *, wait: float = DEFAULT_WAIT_SECONDS):
+        self.store = Store(path, wait)
+        self.store.version()
+
+    def __repr__(self) -> str:
+        return f"Database({str(self.path)!r})"
+
+    @property
+    def path(self) -> Path:
+        return self.store.path
+
+    @property
+    def exists(self) -> bool:
+        return self.store.version() > 0
+
+    def run(self, source: Source = None, algorithm: str = DEFAULT_ALGORITHM, **options: Any) -> Run:
+        """As `cluster`, and stored. A graph that is stored already is reused. With no source, the sample."""
+        return self.run_each(source, [algorithm], **options)[0]
+
+    def run_each(self, source: Source, algorithms: Sequence[str], **options: Any) -> list[Run]:
+        """A run for each algorithm, all scored on one graph. Each takes the options that apply to it."""
+        if source is None:
+            source, options = SAMPLE, options | {"label": options.get("label") or "topic"}
+        return save_results(self.store, cluster_each(source, algorithms, options, StoreShelf(self.store)))
+
+    def get_run(self, run_id: int | None = None) -> Run:
+        """A stored run; by default the latest."""
+        if run_id is None:
+            with self.store.reading() as connection:
+                run_id = single(connection, "SELECT max(run_id) FROM runs")
+            if run_id is None:
+                raise InputError(f"There are no runs in {self.path.name}.")
+        return load_run(self.store, int(run_id))
+
+    def graph(self, graph_id: int) -> Graph:
+        """A stored graph, read from the edge table."""
+        with self.store.reading() as connection:
+            collection_id = graphs.collection_of_graph(connection, int(graph_id))
+            if collection_id is None:
+                raise InputError(f"There is no graph {graph_id} in {self.path.name}.")
+            return graphs.load_graph(
+                connection, int(graph_id), collections.load_documents(connection, collection_id).items
+            )
+
+    def sql(self, query: str, parameters: queries.Parameters = None) -> "pandas.DataFrame":
+        """The answer to a query, which cannot change the database."""
+        return queries.ask(self.store, query, parameters, lambda relation: relation.df())
+
+    def sql_arrow(self, query: str, parameters: queries.Parameters = None) -> pa.Table:
+        return queries.ask(self.store, query, parameters, lambda relation: relation.to_arrow_table())
+
+    def check(self) -> dict[str, int]:
+        """Each kind of broken reference in the file, with its count. Empty if all is well."""
+        return {row["fault"]: row["count"] for row in self.sql_arrow(schema.statement("integrity")).to_pylist()}

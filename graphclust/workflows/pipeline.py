@@ -1,0 +1,93 @@
+"""From documents to named, scored clusters. Every interface goes through `run_algorithm`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from graphclust.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, Algorithm
+from graphclust.core import progress
+from graphclust.core.errors import InputError
+from graphclust.core.parameters import SEED, Parameter, resolve
+from graphclust.corpus import TEXT_OPTIONS, Corpus, Shelf
+from graphclust.graph.build import GRAPH_OPTIONS
+from graphclust.graph.graph import Graph
+from graphclust.naming.describe import describe
+from graphclust.readers import READING_OPTIONS, Source, read_documents
+from graphclust.workflows.result import Result
+from graphclust.workflows.scoring import Scores
+
+
+def cluster(source: Source, algorithm: str = DEFAULT_ALGORITHM, **options: Any) -> Result:
+    """Cluster documents in memory. Nothing is written to disk.
+
+    `source` is a list or Series of texts, a table, or a path. For a table or a file, `text=`, `id=` and
+    `label=` name the columns; `label=` may also hold a reference class for each document. The other options
+    are the text options, the graph options and the algorithm's own: see docs/reference.md.
+    """
+    return cluster_each(source, [algorithm], options)[0]
+
+
+def similarity_graph(source: Source, **options: Any) -> Graph:
+    """The cosine similarity graph of documents: by `neighbors=` (with `mutual=`), or by `threshold=`."""
+    _refuse_unknown(options, (*TEXT_OPTIONS, *GRAPH_OPTIONS), "similarity_graph")
+    return read_corpus(source, options).graph(**resolve(GRAPH_OPTIONS, options))
+
+
+def cluster_each(
+    source: Source, algorithms: Sequence[str], options: Mapping[str, Any], shelf: Shelf | None = None
+) -> list[Result]:
+    """Several algorithms on the same documents. Each takes the options that apply to it."""
+    accepted = [option for name in algorithms for option in options_of(ALGORITHMS.named(name))]
+    _refuse_unknown(options, accepted, " or ".join(algorithms))
+    resolve(accepted, options)  # A bad value is refused before any work is done.
+    corpus = read_corpus(source, options, shelf)
+    return [run_algorithm(corpus, name, options) for name in algorithms]
+
+
+def read_corpus(source: Source, options: Mapping[str, Any], shelf: Shelf | None = None) -> Corpus:
+    with progress.step("Reading documents"):
+        documents = read_documents(source, **{name: options[name] for name in READING_OPTIONS if name in options})
+    return Corpus(documents, options, shelf)
+
+
+def options_of(algorithm: Algorithm) -> list[Parameter]:
+    """Everything that can be set when this algorithm runs on documents."""
+    shared = (*TEXT_OPTIONS, *(GRAPH_OPTIONS if algorithm.takes == "graph" else ()), SEED)
+    return list({option.name: option for option in (*shared, *algorithm.parameters)}.values())
+
+
+def run_algorithm(corpus: Corpus, name: str, options: Mapping[str, Any], scoring: Corpus | None = None) -> Result:
+    """Cluster, name and score. Scores are taken on `scoring`, by default the same for all of a collection's runs."""
+    algorithm = ALGORITHMS.named(name)
+    accepted = options_of(algorithm)
+    values = resolve(accepted, options) | corpus.options
+    asked = {option.name: values[option.name] for option in accepted if values[option.name] != option.default}
+    wordless = corpus.counts.wordless
+    if wordless.all():
+        raise InputError("No document has a usable word: they are empty, or hold only stop words and numbers.")
+
+    source = _graph_for(algorithm, corpus, asked) if algorithm.takes == "graph" else corpus
+    with progress.step(f"Clustering with {name}"):
+        found = algorithm.function(source, **resolve(algorithm.parameters, values))
+    if wordless.any():
+        found = found.without(wordless)
+    with progress.step("Naming clusters"):
+        found = describe(found, corpus)
+
+    used = values | dict(found.graph.parameters if found.graph else {}) | corpus.settings | dict(found.parameters)
+    parameters = {key: value for key, value in used.items() if value is not None}
+    found = replace(found, parameters=parameters)
+    scores = Scores(scoring or corpus.for_scoring, found)
+    return Result(corpus, name, asked, parameters, found, scores, algorithm.uses_labels)
+
+
+def _graph_for(algorithm: Algorithm, corpus: Corpus, asked: Mapping[str, Any]) -> Graph:
+    rule = {option.name: asked[option.name] for option in GRAPH_OPTIONS if option.name in asked}
+    return algorithm.own_graph(corpus) if algorithm.own_graph and not rule else corpus.graph(**rule)
+
+
+def _refuse_unknown(options: Mapping[str, Any], accepted: Sequence[Parameter], taker: str) -> None:
+    names = list(dict.fromkeys(option.name for option in accepted))
+    for name, value in options.items():
+        if value is not None and name not in (*names, *READING_OPTIONS):
+            raise InputError(f"{taker} takes no option {name!r}; it takes {', '.join(names)}.")

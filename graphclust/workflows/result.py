@@ -1,0 +1,100 @@
+"""What clustering a collection gives."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pyarrow as pa
+
+from graphclust.core.clustering import Cluster, Clustering
+from graphclust.core.documents import Documents
+from graphclust.core.errors import InputError
+from graphclust.corpus import Corpus
+from graphclust.graph.graph import Graph
+from graphclust.workflows.scoring import Scores
+
+if TYPE_CHECKING:
+    import pandas
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    corpus: Corpus
+    algorithm: str
+    options: Mapping[str, Any]  # what was asked for
+    parameters: Mapping[str, Any]  # every value that was used, the derived ones included
+    clustering: Clustering
+    scores: Scores
+    uses_labels: bool = False  # made from the reference classes, so it must be left out of rankings
+
+    def __repr__(self) -> str:
+        found = f"{self.clustering.cluster_count} clusters of {len(self.documents):,} documents"
+        return f"{type(self).__name__}({self.algorithm}: {found})"
+
+    @property
+    def documents(self) -> Documents:
+        return self.corpus.documents
+
+    @property
+    def labels(self) -> np.ndarray:
+        """One cluster number for each input row, in input order. 0 is the largest, and -1 is unassigned."""
+        return self.clustering.labels
+
+    @property
+    def clusters(self) -> list[Cluster]:
+        return self.clustering.clusters
+
+    @property
+    def unassigned(self) -> list[Hashable]:
+        return self.clustering.unassigned
+
+    @property
+    def graph(self) -> Graph | None:
+        """The graph that was clustered, if the algorithm uses one."""
+        return self.clustering.graph
+
+    @property
+    def score_graph(self) -> Graph:
+        """The graph on which the scores are taken."""
+        return self.scores.corpus.graph()
+
+    @property
+    def level(self) -> int:
+        return self.clustering.level
+
+    @property
+    def levels(self) -> list[int]:
+        """The number of clusters at each level, from coarse to fine."""
+        return [rung.cluster_count for rung in self.clustering.levels]
+
+    def at_level(self, level: int) -> "Result":
+        """The same result at another of its nested levels. Nothing is clustered again."""
+        if level not in range(len(self.levels)):
+            raise InputError(f"There is no level {level}; the levels run from 0 to {len(self.levels) - 1}.")
+        if level == self.level:
+            return self
+        rung = self.clustering.at_level(level)
+        scores = Scores(self.scores.corpus, rung)
+        return Result(self.corpus, self.algorithm, self.options, self.parameters, rung, scores, self.uses_labels)
+
+    def to_arrow(self) -> pa.Table:
+        """A row for each membership, and one with cluster -1 for each unassigned document, in input order."""
+        found, alone = self.clustering, np.flatnonzero(self.labels < 0)
+        row = np.concatenate([found.row, alone])
+        cluster = np.concatenate([found.cluster, np.full(len(alone), -1)])
+        strength = np.concatenate([found.strength, np.zeros(len(alone), np.float32)])
+        order = np.lexsort((cluster, -strength, row))
+        row, cluster = row[order], cluster[order]
+        names = pa.array([about.name for about in found.descriptions or ()], pa.string())
+        return pa.table(
+            {
+                "id": pa.array(found.items.names).take(row),
+                "cluster": cluster,
+                "cluster_name": names.take(pa.array(cluster, mask=cluster < 0)),
+                "strength": pa.array(strength[order], mask=cluster < 0),
+            }
+        )
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        return self.to_arrow().to_pandas()
