@@ -1,0 +1,35 @@
+"""What the benchmarks share: the folder of corpora, and timing side by side."""
+
+import argparse
+import time
+from pathlib import Path
+
+import pyarrow.parquet as pq
+
+SUITE = [
+    "mini_newsgroups_5", "cstr", "arxiv_cs_7x100", "cancer_hallmarks", "bbc_news", "tweet", "classic4", "ohsumed",
+    "reuters_r8", "searchsnippets", "dmoz_sports", "20ng", "stackoverflow", "clinc150",
+]  # fmt: skip
+
+
+def parser(description):
+    made = argparse.ArgumentParser(description=description)
+    made.add_argument("corpora", type=Path, help="folder of Parquet files with the columns id, text and label")
+    return made
+
+
+def column(corpora, name, column="text"):
+    return pq.read_table(corpora / f"{name}.parquet", columns=[column])[column].to_pylist()
+
+
+def seconds(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def side_by_side(title, ours, peer_name, peer, repeats=3):
+    """Take turns, so that both meet the same machine, and print the best time of each. Warm both first."""
+    turns = [(seconds(ours), seconds(peer)) for _ in range(repeats)]
+    our_best, peer_best = map(min, zip(*turns, strict=True))
+    print(f"{title}: {our_best:.3g} s, {peer_name} {peer_best:.3g} s, {peer_best / our_best:.1f}x", flush=True)
