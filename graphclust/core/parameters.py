@@ -62,3 +62,4 @@ def resolve(parameters: Iterable[Parameter], options: Mapping[str, Any]) -> dict
 
 
 SEED = Parameter("seed", int, "Seed of the random choices.", default=0, minimum=0, maximum=2**31 - 1)
+K = Parameter("k", int, "The number of clusters; derived from the data if not given.", minimum=1)
