@@ -10,6 +10,7 @@ from graphclust.core import progress
 from graphclust.core.clustering import Clustering
 from graphclust.core.coerce import from_row_labels
 from graphclust.core.documents import Documents
+from graphclust.core.errors import NeedsText
 from graphclust.core.items import Items
 from graphclust.core.keys import key_of
 from graphclust.core.parameters import Parameter, resolve
@@ -20,6 +21,7 @@ from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, weigh
 from graphclust.graph import build
 from graphclust.graph.graph import Graph
 from graphclust.graph.near_copies import NeighborLists, neighbor_lists
+from graphclust.graph.sparsify import sparsify
 
 Part = TypeVar("Part")
 
@@ -66,6 +68,11 @@ class Corpus:
         return self.documents.items
 
     @property
+    def has_text(self) -> bool:
+        """False for a collection that is only a graph. Asking it for words or vectors raises NeedsText."""
+        return self.documents.graph is None
+
+    @property
     def classes(self) -> Clustering | None:
         """The reference classes. They are for scoring: no stage that leads to a clustering may read them."""
         classes = self.documents.classes
@@ -76,6 +83,8 @@ class Corpus:
     @property
     def tokens(self) -> Tokens:
         def make() -> Tokens:
+            if not self.has_text:
+                raise NeedsText("This needs the documents' words, and the input is only a graph.")
             with progress.step("Reading words"):
                 return tokenize(self.documents.vertex_texts, self.options["language"])
 
@@ -99,7 +108,7 @@ class Corpus:
     @property
     def settings(self) -> dict[str, Any]:
         """The options, with what was derived filled in."""
-        return self.options | {"language": self.raw_counts.language}
+        return self.options | {"language": self.raw_counts.language} if self.has_text else {}
 
     @property
     def vectors(self) -> sparse.csr_array:
@@ -125,6 +134,11 @@ class Corpus:
 
     def graph(self, neighbors: int | None = None, mutual: bool = False, threshold: float | None = None) -> Graph:
         """With no arguments, the default graph."""
+        if given := self.documents.graph:
+            rule = {"neighbors": neighbors, "mutual": mutual, "threshold": threshold}
+            if neighbors is None and threshold is None:
+                return given
+            return self.graph_by(rule, lambda: sparsify(given, neighbors, mutual, threshold))
         if threshold is not None and neighbors is None and not mutual:
             return self.graph_by(
                 {"threshold": threshold},

@@ -15,6 +15,7 @@ from graphclust.cli.terminal import showing_progress
 @click.argument("source", metavar="[INPUT]", type=click.Path(path_type=Path), required=False)
 @database_option
 @column_options
+@click.option("--graph-sql", metavar="QUERY", help="Cluster the graph whose source, target and weight this returns.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Also write the memberships here.")
 def command(source: Path | None, db: Path | None, algorithms: list[str], out: Path | None, **options: Any) -> None:
     """Cluster documents, store the run and print its clusters.
@@ -29,7 +30,10 @@ def command(source: Path | None, db: Path | None, algorithms: list[str], out: Pa
             if len(algorithms) > 1:
                 raise gc.InputError("--out holds one run, so give it with one --algorithm.")
             check_destination(out, [database.path, *([source] if source else [])])
-        runs = database.run_each(source, algorithms, **given(options))
+        query = options.pop("graph_sql")
+        if query and source:
+            raise gc.InputError("Give either an INPUT or --graph-sql, not both.")
+        runs = database.run_each(database.graph_from_sql(query) if query else source, algorithms, **given(options))
     report.print_runs(runs)
     if out:
         write_table(runs[0].to_arrow(), out)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +12,9 @@ import pyarrow as pa
 from graphclust.core.errors import InputError, brief
 from graphclust.core.items import Items
 from graphclust.core.keys import key_of_texts
+
+if TYPE_CHECKING:
+    from graphclust.graph.graph import Graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +27,7 @@ class Documents:
     columns: pa.Table | None = None  # the user's other columns
     name: str = "documents"
     notes: tuple[str, ...] = ()  # what the reader chose or met, for the user to read
+    graph: "Graph | None" = None  # set when the documents are just the vertices of this graph, with no text
 
     def __post_init__(self) -> None:
         if self.ids is not None and len(set(self.ids)) < len(self.ids):
@@ -35,6 +40,8 @@ class Documents:
     @cached_property
     def items(self) -> Items:
         """The one place where rows get their canonical order: a vertex for each distinct text, sorted."""
+        if self.graph:
+            return self.graph.items
         vertex_of = {text: vertex for vertex, text in enumerate(sorted(set(self.texts)))}
         vertex = np.fromiter(map(vertex_of.__getitem__, self.texts), np.int32, len(self))
         return Items(range(len(self)) if self.ids is None else self.ids, vertex, len(vertex_of))
@@ -46,4 +53,6 @@ class Documents:
     @cached_property
     def content_key(self) -> str:
         """Changes with the set of distinct inputs, and not with ids, classes, columns or order."""
+        if self.graph and self.graph.key:
+            return self.graph.key
         return key_of_texts(self.vertex_texts)

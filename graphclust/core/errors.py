@@ -17,6 +17,10 @@ class UndefinedMeasure(GraphclustError):
     """A measure has no value for this clustering. A run stores NULL, with the message as the reason."""
 
 
+class NeedsText(InputError, UndefinedMeasure):
+    """Words were asked of a collection that is only a graph."""
+
+
 def brief(value: object, limit: int = 60) -> str:
     """Quote a user's value in a message without printing all of it."""
     shown = repr(value)

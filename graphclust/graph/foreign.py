@@ -43,6 +43,27 @@ def as_graph(graph: GraphLike) -> Graph:
     )
 
 
+def is_graph(source: Any) -> bool:
+    return (
+        isinstance(source, Graph)
+        or sparse.issparse(source)
+        or _is_from("igraph", source)
+        or _is_from("networkx", source)
+    )
+
+
+def vertex_attributes(graph: GraphLike) -> dict[str, list[Any]]:
+    """For each attribute, a value or None for each vertex."""
+    if _is_from("igraph", graph):
+        return {name: graph.vs[name] for name in graph.vs.attributes() if name != "name"}
+    if _is_from("networkx", graph):
+        rows = [attributes for _, attributes in graph.nodes(data=True)]
+        return {
+            str(name): [row.get(name) for row in rows] for name in dict.fromkeys(name for row in rows for name in row)
+        }
+    return {}
+
+
 def _is_from(library: str, graph: Any) -> bool:
     return library in sys.modules and isinstance(graph, sys.modules[library].Graph)
 

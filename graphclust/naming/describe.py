@@ -8,6 +8,7 @@ from scipy import sparse
 from graphclust.core.clustering import Clustering, Description
 from graphclust.corpus import Corpus
 from graphclust.features.tokens import NO_TERM
+from graphclust.naming.hubs import hub_names, inner_degrees
 from graphclust.naming.keywords import largest_in_rows, term_contrasts, typicality
 from graphclust.naming.phrases import best_phrases
 
@@ -26,6 +27,8 @@ def describe(clustering: Clustering, corpus: Corpus) -> Clustering:
 
 
 def _descriptions(clustering: Clustering, corpus: Corpus) -> tuple[Description, ...]:
+    if not corpus.has_text:
+        return _by_hubs(clustering, corpus)
     counts, members = corpus.counts, clustering.vertex_matrix
     contrasts, share = term_contrasts(members, counts)
     terms = largest_in_rows(
@@ -46,6 +49,16 @@ def _descriptions(clustering: Clustering, corpus: Corpus) -> tuple[Description, 
             representatives=tuple(int(first_row[vertex]) for vertex in vertices if vertex >= 0),
         )
         for description, keywords, vertices in zip(named, terms.tolist(), typical.tolist(), strict=True)
+    )
+
+
+def _by_hubs(clustering: Clustering, corpus: Corpus) -> tuple[Description, ...]:
+    members, first_row = clustering.vertex_matrix, clustering.items.first_row
+    hubs = largest_in_rows(members.indptr, members.indices, inner_degrees(members, corpus.graph()), REPRESENTATIVES)
+    named = clustering.descriptions or map(Description, hub_names(clustering, hubs))
+    return tuple(
+        replace(description, representatives=tuple(first_row[vertices[vertices >= 0]].tolist()))
+        for description, vertices in zip(named, hubs, strict=True)
     )
 
 

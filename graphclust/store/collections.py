@@ -9,6 +9,7 @@ import pyarrow as pa
 from graphclust.core.documents import Documents
 from graphclust.core.items import Items
 from graphclust.core.keys import key_of, key_of_arrays
+from graphclust.store.graphs import find_graph, load_graph
 from graphclust.store.tables import Connection, insert, insert_row, now, record, select, single, take_ids
 
 
@@ -113,14 +114,24 @@ def load_documents(connection: Connection, collection_id: int) -> Documents:
     about = record(connection, "FROM collections WHERE collection_id = ?", collection_id) or {}
     rows = select(
         connection,
-        "SELECT id, text, classes FROM documents WHERE collection_id = ? ORDER BY row_number",
+        "SELECT id, text, classes, vertex_id FROM documents WHERE collection_id = ? ORDER BY row_number",
         collection_id,
     )
     classes = list(map(tuple, rows["classes"].to_pylist()))
     columns = single(connection, "SELECT arrow FROM collection_columns WHERE collection_id = ?", collection_id)
+    ids = rows["id"].to_pylist() if about["has_ids"] else None
+    # A collection that is only a graph has that graph's key.
+    graph_id = find_graph(
+        connection, single(connection, "SELECT key FROM contents WHERE content_id = ?", about["content_id"])
+    )
+    graph = None
+    if graph_id is not None and ids:
+        vertex = rows["vertex_id"].to_numpy()
+        graph = load_graph(connection, graph_id, Items(ids, vertex - vertex.min(), int(np.ptp(vertex)) + 1))
     return Documents(
         texts=rows["text"].to_pylist(),
-        ids=rows["id"].to_pylist() if about["has_ids"] else None,
+        ids=ids,
+        graph=graph,
         classes=classes if any(classes) else None,
         columns=None if columns is None else pa.ipc.open_stream(columns).read_all(),
         name=about["name"],

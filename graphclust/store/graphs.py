@@ -1,20 +1,22 @@
 """Graphs as edge tables."""
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphclust.core.items import Items
 from graphclust.core.keys import key_of, key_of_arrays
 from graphclust.graph.graph import Graph
-from graphclust.store.collections import StoredCollection
 from graphclust.store.tables import Connection, insert, insert_row, record, single, take_ids
+
+if TYPE_CHECKING:
+    from graphclust.store.collections import StoredCollection
 
 
 def find_graph(connection: Connection, key: str | None) -> int | None:
     return single(connection, "SELECT graph_id FROM graphs WHERE key = ?", key)
 
 
-def save_graph(connection: Connection, stored: StoredCollection, graph: Graph) -> int:
+def save_graph(connection: Connection, stored: "StoredCollection", graph: Graph) -> int:
     key = graph.key or key_of(stored.content_id, key_of_arrays(*graph.edges))
     graph_id = find_graph(connection, key)
     if graph_id is None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import duckdb
+import pyarrow as pa
 
 from graphclust.core.errors import InputError
 from graphclust.store.connection import Store, first_line
@@ -20,3 +21,14 @@ def ask(store: Store, query: str, parameters: Parameters, fetch: Callable[[Any],
             return fetch(connection.sql("SELECT true AS done") if relation is None else relation)
         except duckdb.Error as error:
             raise InputError(f"The query failed: {first_line(error)}") from None
+
+
+def ask_files(query: str, parameters: Parameters) -> pa.Table:
+    """Run a query that needs no database, such as one over a Parquet file."""
+    try:
+        with duckdb.connect(
+            config={"autoinstall_known_extensions": False, "python_enable_replacements": False}
+        ) as connection:
+            return connection.sql(query, params=parameters).to_arrow_table()
+    except duckdb.Error as error:
+        raise InputError(f"The query failed: {first_line(error)}") from None

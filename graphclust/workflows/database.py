@@ -9,14 +9,18 @@ import pyarrow as pa
 
 from graphclust.algorithms import DEFAULT_ALGORITHM
 from graphclust.core.bundled import SAMPLE
+from graphclust.core.coerce import ClusteringLike
 from graphclust.core.errors import InputError
+from graphclust.corpus import TEXT_OPTIONS
 from graphclust.graph.graph import Graph
 from graphclust.readers import Source
+from graphclust.readers.graphs import graph_from_edge_table
 from graphclust.store import collections, graphs, queries, schema
 from graphclust.store.connection import DEFAULT_WAIT_SECONDS, Store
 from graphclust.store.shelf import StoreShelf
 from graphclust.store.tables import single
-from graphclust.workflows.pipeline import cluster_each
+from graphclust.workflows.importing import imported_result, memberships_by_id
+from graphclust.workflows.pipeline import cluster_each, read_corpus, refuse_unknown
 from graphclust.workflows.run import Run, load_run, save_results
 
 if TYPE_CHECKING:
@@ -54,6 +58,38 @@ class Database:
         if source is None:
             source, options = SAMPLE, options | {"label": options.get("label") or "topic"}
         return save_results(self.store, cluster_each(source, algorithms, options, StoreShelf(self.store)))
+
+    def import_clustering(
+        self,
+        documents: Run | Source,
+        clusters: ClusteringLike,
+        *,
+        table: Source = None,
+        table_id: str = "id",
+        name: str | None = None,
+        **options: Any,
+    ) -> Run:
+        """Store a clustering made elsewhere as a run, named and scored like any other.
+
+        `documents` is a stored run, whose documents are used, or what `run` takes. `clusters` is a clustering in
+        any form or a column's name: a column of the documents or, if it is given, of `table`, which has a row for
+        each membership and the documents' ids in `table_id`.
+        """
+        refuse_unknown(options, () if isinstance(documents, Run) else TEXT_OPTIONS, "import_clustering")
+        corpus = (
+            documents.corpus.for_scoring
+            if isinstance(documents, Run)
+            else read_corpus(documents, options, StoreShelf(self.store))
+        )
+        if table is not None:
+            name, clusters = name or clusters, memberships_by_id(table, table_id, clusters, corpus)
+        return save_results(self.store, [imported_result(corpus, clusters, name)])[0]
+
+    def graph_from_sql(self, query: str, parameters: queries.Parameters = None) -> Graph:
+        """The graph whose edges a query returns, as source, target and, if it likes, weight."""
+        return graph_from_edge_table(
+            self.sql_arrow(query, parameters) if self.exists else queries.ask_files(query, parameters)
+        )
 
     def get_run(self, run_id: int | None = None) -> Run:
         """A stored run; by default the latest."""

@@ -1,18 +1,25 @@
 """From documents to named, scored clusters. Every interface goes through `run_algorithm`."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from graphclust.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, Algorithm
 from graphclust.core import progress
+from graphclust.core.clustering import Clustering
 from graphclust.core.errors import InputError
 from graphclust.core.parameters import SEED, Parameter, resolve
 from graphclust.corpus import TEXT_OPTIONS, Corpus, Shelf
 from graphclust.graph.build import GRAPH_OPTIONS
+from graphclust.graph.foreign import is_graph
 from graphclust.graph.graph import Graph
 from graphclust.naming.describe import describe
 from graphclust.readers import READING_OPTIONS, Source, read_documents
+from graphclust.readers.graphs import graph_documents, read_graphml
 from graphclust.workflows.result import Result
 from graphclust.workflows.scoring import Scores
 
@@ -29,7 +36,7 @@ def cluster(source: Source, algorithm: str = DEFAULT_ALGORITHM, **options: Any) 
 
 def similarity_graph(source: Source, **options: Any) -> Graph:
     """The cosine similarity graph of documents: by `neighbors=` (with `mutual=`), or by `threshold=`."""
-    _refuse_unknown(options, (*TEXT_OPTIONS, *GRAPH_OPTIONS), "similarity_graph")
+    refuse_unknown(options, (*TEXT_OPTIONS, *GRAPH_OPTIONS), "similarity_graph")
     return read_corpus(source, options).graph(**resolve(GRAPH_OPTIONS, options))
 
 
@@ -38,7 +45,7 @@ def cluster_each(
 ) -> list[Result]:
     """Several algorithms on the same documents. Each takes the options that apply to it."""
     accepted = [option for name in algorithms for option in options_of(ALGORITHMS.named(name))]
-    _refuse_unknown(options, accepted, " or ".join(algorithms))
+    refuse_unknown(options, accepted, " or ".join(algorithms))
     resolve(accepted, options)  # A bad value is refused before any work is done.
     corpus = read_corpus(source, options, shelf)
     return [run_algorithm(corpus, name, options) for name in algorithms]
@@ -46,6 +53,10 @@ def cluster_each(
 
 def read_corpus(source: Source, options: Mapping[str, Any], shelf: Shelf | None = None) -> Corpus:
     with progress.step("Reading documents"):
+        if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".graphml":
+            source = graph_documents(read_graphml(Path(source)), Path(source).name, options.get("label"))
+        elif is_graph(source):
+            source = graph_documents(source, label=options.get("label"))
         documents = read_documents(source, **{name: options[name] for name in READING_OPTIONS if name in options})
     return Corpus(documents, options, shelf)
 
@@ -62,7 +73,7 @@ def run_algorithm(corpus: Corpus, name: str, options: Mapping[str, Any], scoring
     accepted = options_of(algorithm)
     values = resolve(accepted, options) | corpus.options
     asked = {option.name: values[option.name] for option in accepted if values[option.name] != option.default}
-    wordless = corpus.counts.wordless
+    wordless = corpus.counts.wordless if corpus.has_text else np.zeros(corpus.items.vertex_count, bool)
     if wordless.all():
         raise InputError("No document has a usable word: they are empty, or hold only stop words and numbers.")
 
@@ -71,22 +82,33 @@ def run_algorithm(corpus: Corpus, name: str, options: Mapping[str, Any], scoring
         found = algorithm.function(source, **resolve(algorithm.parameters, values))
     if wordless.any():
         found = found.without(wordless)
+    return as_result(corpus, name, asked, found, scoring, algorithm.uses_labels)
+
+
+def as_result(
+    corpus: Corpus,
+    name: str,
+    asked: Mapping[str, Any],
+    found: Clustering,
+    scoring: Corpus | None = None,
+    uses_labels: bool = False,
+) -> Result:
+    """Name a clustering of the corpus, and make it ready to score."""
     with progress.step("Naming clusters"):
         found = describe(found, corpus)
-
-    used = values | dict(found.graph.parameters if found.graph else {}) | corpus.settings | dict(found.parameters)
+    used = {**asked, **(found.graph.parameters if found.graph else {}), **corpus.settings, **found.parameters}
     parameters = {key: value for key, value in used.items() if value is not None}
     found = replace(found, parameters=parameters)
     scores = Scores(scoring or corpus.for_scoring, found)
-    return Result(corpus, name, asked, parameters, found, scores, algorithm.uses_labels)
+    return Result(corpus, name, asked, parameters, found, scores, uses_labels)
 
 
 def _graph_for(algorithm: Algorithm, corpus: Corpus, asked: Mapping[str, Any]) -> Graph:
     rule = {option.name: asked[option.name] for option in GRAPH_OPTIONS if option.name in asked}
-    return algorithm.own_graph(corpus) if algorithm.own_graph and not rule else corpus.graph(**rule)
+    return algorithm.own_graph(corpus) if algorithm.own_graph and corpus.has_text and not rule else corpus.graph(**rule)
 
 
-def _refuse_unknown(options: Mapping[str, Any], accepted: Sequence[Parameter], taker: str) -> None:
+def refuse_unknown(options: Mapping[str, Any], accepted: Sequence[Parameter], taker: str) -> None:
     names = list(dict.fromkeys(option.name for option in accepted))
     for name, value in options.items():
         if value is not None and name not in (*names, *READING_OPTIONS):

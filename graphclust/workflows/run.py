@@ -33,7 +33,8 @@ def save_results(store: Store, results: Sequence[Result], parent_id: int | None 
         stored = collections.save_collection(connection, results[0].documents)
         for result, score_graph, scores in prepared:
             corpus = result.corpus
-            vocabularies.save_counts(connection, stored, corpus.raw_counts, corpus.options["language"] is None)
+            if corpus.has_text:
+                vocabularies.save_counts(connection, stored, corpus.raw_counts, corpus.options["language"] is None)
             about = runs.RunRecord(
                 collection_id=stored.collection_id,
                 algorithm=result.algorithm,
