@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 # Names load on first use, so that `graphclust --help` does not wait for Numba and SciPy.
 _PUBLIC = {
     "algorithms": ["ALGORITHMS", "algorithm"],
+    "algorithms.kmeans": ["kmeans"],
     "algorithms.leiden": ["leiden"],
     "algorithms.majorclust": ["majorclust"],
     "core.clustering": ["Cluster", "Clustering"],
