@@ -15,6 +15,7 @@ from graphclust.core.items import Items
 from graphclust.core.keys import key_of
 from graphclust.core.parameters import Parameter, resolve
 from graphclust.features.counts import COUNTS_VERSION, TermCounts, count_terms
+from graphclust.features.ignored import IGNORING_OPTIONS, counts_without, terms_of, tokens_without
 from graphclust.features.language import language_code
 from graphclust.features.tokens import Tokens, tokenize
 from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, weigh
@@ -28,6 +29,7 @@ Part = TypeVar("Part")
 TEXT_OPTIONS = (
     Parameter("language", str, "Language of the stop words and stems, such as en or es; detected if not given."),
     Parameter("weighting", str, "SMART code of the term weights.", default=DEFAULT_WEIGHTING, choices=WEIGHTINGS),
+    *IGNORING_OPTIONS,
 )
 
 
@@ -103,7 +105,22 @@ class Corpus:
     @property
     def counts(self) -> TermCounts:
         """The counts that vectors and names are made from."""
-        return self.raw_counts
+        ignored = self._ignored_texts
+        return self.once(lambda: counts_without(self.raw_counts, ignored), "counts", self.options["language"], ignored)
+
+    @property
+    def label_tokens(self) -> Tokens:
+        """The tokens that names are made from."""
+        ignored = self._ignored_texts
+        return self.once(lambda: tokens_without(self.tokens, ignored), "labels", self.options["language"], ignored)
+
+    @property
+    def _ignored_texts(self) -> list[str]:
+        return [text for text in (self.options["query"], *(self.options["ignore_words"] or ())) if text]
+
+    def ignored_labels(self, vocabulary: list[str]) -> set[frozenset[int]]:
+        """The sets of terms that no name may consist of."""
+        return set(map(frozenset, terms_of(self.options["ignore_labels"] or (), vocabulary, self.tokens.language)))
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -117,7 +134,7 @@ class Corpus:
     @property
     def for_cosines(self) -> "Corpus":
         """Scaling a row changes no cosine, so the 20 SMART weightings come down to 8."""
-        return self.variant(weighting=self.options["weighting"][:2].replace("m", "n") + "c")
+        return self.variant(weighting=self.options["weighting"][:2].replace("m", "n") + "c", ignore_labels=None)
 
     @property
     def unit_vectors(self) -> sparse.csr_array:
@@ -126,7 +143,7 @@ class Corpus:
     @property
     def for_scoring(self) -> "Corpus":
         """The variant on which every run of these documents is scored, so that their scores compare."""
-        return self.variant(weighting=None)
+        return self.variant(weighting=None, query=None, ignore_words=None, ignore_labels=None)
 
     def neighbor_lists(self, k: int = build.DEFAULT_NEIGHBORS) -> NeighborLists:
         build.refuse_too_many_neighbors(self.items.vertex_count, k)

@@ -7,9 +7,10 @@ from scipy import sparse
 
 from graphclust.core.clustering import Clustering, Description
 from graphclust.corpus import Corpus
-from graphclust.features.tokens import NO_TERM
+from graphclust.features.language import broad_stop_words
+from graphclust.features.tokens import NO_TERM, Tokens
 from graphclust.naming.hubs import hub_names, inner_degrees
-from graphclust.naming.keywords import largest_in_rows, term_contrasts, typicality
+from graphclust.naming.keywords import keyword_worth, largest_in_rows, typicality
 from graphclust.naming.phrases import best_phrases
 
 KEYWORDS = 10
@@ -30,17 +31,17 @@ def _descriptions(clustering: Clustering, corpus: Corpus) -> tuple[Description, 
     if not corpus.has_text:
         return _by_hubs(clustering, corpus)
     counts, members = corpus.counts, clustering.vertex_matrix
-    contrasts, share = term_contrasts(members, counts)
+    worth = keyword_worth(members, *corpus.once(lambda: _usage(counts.matrix), "term usage", corpus.settings))
     terms = largest_in_rows(
-        contrasts.indptr.astype(np.int64),
-        contrasts.indices.astype(np.int64),
-        contrasts.data * share,
+        worth.indptr.astype(np.int64),
+        worth.indices.astype(np.int64),
+        worth.data,
         KEYWORDS,
     )
     typical = largest_in_rows(
         members.indptr, members.indices, typicality(members, corpus.unit_vectors), REPRESENTATIVES
     )
-    named = clustering.descriptions or map(Description, _names(members, contrasts, corpus))
+    named = clustering.descriptions or map(Description, _names(members, worth, corpus))
     first_row = clustering.items.first_row
     return tuple(
         replace(
@@ -50,6 +51,12 @@ def _descriptions(clustering: Clustering, corpus: Corpus) -> tuple[Description, 
         )
         for description, keywords, vertices in zip(named, terms.tolist(), typical.tolist(), strict=True)
     )
+
+
+def _usage(counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
+    """Repeating a term counts, but ever less, so that no one long document can name a cluster."""
+    usage = sparse.csr_array((2 - 1 / counts.data, counts.indices, counts.indptr), counts.shape)
+    return usage, np.bincount(usage.indices, usage.data, counts.shape[1])
 
 
 def _by_hubs(clustering: Clustering, corpus: Corpus) -> tuple[Description, ...]:
@@ -62,12 +69,15 @@ def _by_hubs(clustering: Clustering, corpus: Corpus) -> tuple[Description, ...]:
     )
 
 
-def _names(members: sparse.csr_array, contrasts: sparse.csr_array, corpus: Corpus) -> list[str]:
+def _names(members: sparse.csr_array, worth: sparse.csr_array, corpus: Corpus) -> list[str]:
     """Larger clusters choose first, and no two take the same terms."""
-    tokens, word_term = corpus.tokens, _word_terms(corpus)
+    tokens, word_term = corpus.label_tokens, _word_terms(corpus)
+    phrases = best_phrases(
+        members, worth, tokens.words, word_term, corpus.once(lambda: _vague(tokens), "vague", tokens.language)
+    )
     names: list[str] = []
-    taken: set[frozenset[int]] = set()
-    for number, candidates in enumerate(best_phrases(members, contrasts, tokens, word_term).tolist()):
+    taken = corpus.ignored_labels(corpus.counts.terms)
+    for number, candidates in enumerate(phrases.tolist()):
         for start, stop in candidates:
             terms = frozenset(word_term[tokens.words.sequence[start:stop]].tolist()) - {NO_TERM}
             if terms and terms not in taken:
@@ -78,6 +88,12 @@ def _names(members: sparse.csr_array, contrasts: sparse.csr_array, corpus: Corpu
             start, stop = candidates[0]
             names.append(f"{tokens.words.phrase(start, stop) if stop else 'Cluster'} ({number})")
     return names
+
+
+def _vague(tokens: Tokens) -> np.ndarray:
+    """Words of the long stop list, such as "make" and "good". Capitals, as in "AI", spare a word."""
+    listed = broad_stop_words(tokens.language)
+    return np.fromiter(map(listed.__contains__, tokens.words.spellings), bool, len(tokens.word_term))
 
 
 def _word_terms(corpus: Corpus) -> np.ndarray:
