@@ -4,24 +4,22 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.kernels import kernel
-from graphclust.features.counts import TermCounts
 
 _LEAST_CONTRAST = 0.01  # So that a cluster with nothing to set it apart is described by its commonest terms.
+_MOST_RATIO = 10  # Beyond this, being rarer elsewhere adds little: being common in the cluster matters more.
 
 
-def term_contrasts(members: sparse.csr_array, counts: TermCounts) -> tuple[sparse.csr_array, np.ndarray]:
-    """For each cluster and each of its terms, the log of how much likelier the term is inside than outside.
+def keyword_worth(members: sparse.csr_array, usage: sparse.csr_array, total: np.ndarray) -> sparse.csr_array:
+    """Clusters by terms: p ln(p / q), where p is the term's mean usage inside and q, smoothed, outside.
 
-    The second value gives, for the same entries, the share of the cluster's vertices that have the term.
+    `usage` is vertices by terms, and `total` its column sums.
     """
-    matrix = counts.matrix
-    present = sparse.csr_array((np.ones(matrix.nnz, np.float32), matrix.indices, matrix.indptr), matrix.shape)
-    inside = members @ present
+    inside = members @ usage
     sizes = np.repeat(np.diff(members.indptr), np.diff(inside.indptr))
-    share = inside.data / sizes
-    share_outside = (counts.document_frequency[inside.indices] - inside.data + 1) / (matrix.shape[0] - sizes + 2)
-    inside.data = np.maximum(np.log(share / share_outside), _LEAST_CONTRAST)
-    return inside, share
+    mean = inside.data / sizes
+    mean_outside = (total[inside.indices] - inside.data + 1) / (usage.shape[0] - sizes + 2)
+    inside.data = mean * np.maximum(np.log(mean / (mean_outside + mean / _MOST_RATIO)), _LEAST_CONTRAST)
+    return inside
 
 
 @kernel

@@ -1,105 +1,144 @@
 """The phrases of a cluster's own documents that could name it.
 
-A phrase scores the contrast of its terms, times the number of documents that have it. So "credit score" beats
-"credit" when it is nearly as common, and a long phrase that few documents use beats neither.
+A phrase scores the sum, over its terms, of the term's worth as a keyword times the root of the share of the
+term's documents that have the whole phrase. So "credit score" beats "credit" when the two words mostly come
+together, and a long phrase that few documents use beats neither.
 """
 
 import numpy as np
 from scipy import sparse
 
 from graphclust.core.kernels import kernel
-from graphclust.features.tokens import Tokens
-from graphclust.features.words import PAUSE
+from graphclust.features.words import PAUSE, Words
 
 _MOST_WORDS = 4
-_WORDS_READ_PER_CLUSTER = 16_000  # Larger clusters are sampled.
+_WORDS_READ_PER_CLUSTER = 30_000  # Larger clusters are sampled.
 _WORDS_READ_PER_DOCUMENT = 200  # A text says what it is about near its start.
-_TABLE_SIZE = 1 << 17  # More than the phrases in the words read, so the table never fills.
 _CANDIDATES = 8
-_SUPPORT_POWER = 0.75  # Below 1, to favour phrases over their commoner single words.
+_WORTH_TO_OPEN = 0.1  # of the best keyword's. A phrase starts and ends with a term that is worth this much.
+_FAVOUR = (0.0, 0.75, 1.0, 0.9, 0.75)  # by the number of words: two say most for their length
+_FAVOUR_IF_VAGUE = 0.4
+_STRIDE = 2_147_483_647  # A prime, so that stepping by it visits every member, spread out.
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 def best_phrases(
-    members: sparse.csr_array, contrasts: sparse.csr_array, tokens: Tokens, word_term: np.ndarray
+    members: sparse.csr_array, worth: sparse.csr_array, words: Words, word_term: np.ndarray, is_vague: np.ndarray
 ) -> np.ndarray:
-    """For each cluster, the (start, stop) in `tokens.words` of its best phrases, the best first; then (0, 0)."""
+    """For each cluster, the (start, stop) in `words` of its best phrases, the best first; then (0, 0).
+
+    `is_vague` marks the words that make a poor name on their own.
+    """
     found = np.zeros((members.shape[0], _CANDIDATES + 1, 2), np.int64)
+    most_phrases = _MOST_WORDS * min(len(words.sequence), _WORDS_READ_PER_CLUSTER + _WORDS_READ_PER_DOCUMENT)
     _find(
         (members.indptr, members.indices),
-        (contrasts.indptr.astype(np.int64), contrasts.indices.astype(np.int64), contrasts.data),
-        (tokens.words.offsets, tokens.words.sequence, word_term),
-        np.zeros(contrasts.shape[1]),
+        (worth.indptr.astype(np.int64), worth.indices.astype(np.int64), worth.data),
+        (words.offsets, words.sequence, word_term),
+        is_vague,
+        np.zeros((2, worth.shape[1])),
+        np.full(1 << (2 * most_phrases).bit_length(), -1, np.int32),
+        np.empty((most_phrases, 8), np.int64),
         found,
     )
     return found[:, :_CANDIDATES]
 
 
-@kernel
-def _find(members: tuple, contrasts: tuple, words: tuple, contrast: np.ndarray, found: np.ndarray) -> None:
-    starts, vertices = members
-    offsets, sequence, word_term = words
-    # An open-addressing table of phrases by their terms, whose slots point into the arrays after it.
-    table = np.full(_TABLE_SIZE, -1, np.int32)
-    key, spelling = np.empty(_TABLE_SIZE, np.uint64), np.empty(_TABLE_SIZE, np.uint64)
-    slot_of, support, last_vertex, votes, first, stop = np.empty((6, _TABLE_SIZE), np.int64)
-    weight, best_scores = np.empty(_TABLE_SIZE), np.empty(_CANDIDATES + 1)
+# What is kept of each phrase, whose identity is its terms. Its span is that of its usual spelling.
+_KEY, _SLOT, _SUPPORT, _LAST_VERTEX, _SPELLING, _VOTES, _START, _STOP = range(8)
 
+
+@kernel
+def _find(
+    members: tuple,
+    worths: tuple,
+    words: tuple,
+    is_vague: np.ndarray,
+    by_term: np.ndarray,
+    table: np.ndarray,
+    phrases: np.ndarray,
+    found: np.ndarray,
+) -> None:
+    starts, vertices = members
+    _, sequence, word_term = words
+    worth, support = by_term[0], by_term[1]
+    best_scores = np.empty(_CANDIDATES + 1)
     for cluster in range(len(found)):
-        for entry in range(contrasts[0][cluster], contrasts[0][cluster + 1]):
-            contrast[contrasts[1][entry]] = contrasts[2][entry]
-        size = starts[cluster + 1] - starts[cluster]
-        phrases = words_read = 0
-        for visit in range(size):
-            if words_read > _WORDS_READ_PER_CLUSTER:
-                break
-            vertex = vertices[starts[cluster] + visit * 2_147_483_647 % size]  # A prime stride visits all.
-            end = min(offsets[vertex + 1], offsets[vertex] + _WORDS_READ_PER_DOCUMENT)
-            words_read += end - offsets[vertex]
-            for start in range(offsets[vertex], end):
-                if word_term[sequence[start]] < 0:
-                    continue
-                by_terms = by_words = np.uint64(0)
-                total = 0.0
-                for position in range(start, start + _MOST_WORDS):
-                    word = sequence[position]
-                    if word == PAUSE:
-                        break
-                    term = word_term[word]
-                    by_terms = (by_terms + np.uint64(2 * term + 2 if term >= 0 else 2 * word + 1)) * _GOLDEN
-                    by_terms ^= by_terms >> np.uint64(29)
-                    by_words = (by_words + np.uint64(word)) * _GOLDEN
-                    if term < 0:
-                        continue
-                    total += contrast[term]
-                    slot = np.int64(by_terms % np.uint64(_TABLE_SIZE))
-                    while table[slot] >= 0 and key[table[slot]] != by_terms:
-                        slot = (slot + 1) % _TABLE_SIZE
-                    if table[slot] < 0:
-                        table[slot], slot_of[phrases], key[phrases] = phrases, slot, by_terms
-                        support[phrases], last_vertex[phrases], votes[phrases] = 0, -1, 0
-                        weight[phrases] = total
-                        phrases += 1
-                    phrase = table[slot]
-                    support[phrase] += last_vertex[phrase] != vertex
-                    last_vertex[phrase] = vertex
-                    if votes[phrase] == 0:  # A majority vote (Boyer and Moore) picks the usual spelling.
-                        spelling[phrase], first[phrase], stop[phrase] = by_words, start, position + 1
-                    votes[phrase] += 1 if spelling[phrase] == by_words else -1
+        entries = range(worths[0][cluster], worths[0][cluster + 1])
+        largest = 0.0
+        for entry in entries:
+            worth[worths[1][entry]] = worths[2][entry]
+            largest = max(largest, worths[2][entry])
+        count = _tally(
+            vertices[starts[cluster] : starts[cluster + 1]], words, worth, largest * _WORTH_TO_OPEN, table, phrases
+        )
+        for phrase in phrases[:count]:
+            table[phrase[_SLOT]] = -1
+            if phrase[_STOP] == phrase[_START] + 1:
+                support[word_term[sequence[phrase[_START]]]] = phrase[_SUPPORT]
 
         best_scores[:] = 0
-        for phrase in range(phrases):
-            table[slot_of[phrase]] = -1
-            # One document alone is no evidence, so it decides only where nothing is shared.
-            score, place = weight[phrase] * (support[phrase] - 0.99) ** _SUPPORT_POWER, _CANDIDATES
+        for phrase in phrases[:count]:
+            score = 0.0
+            for position in range(phrase[_START], phrase[_STOP]):
+                term = word_term[sequence[position]]
+                if term >= 0 and support[term]:
+                    # One document alone is no evidence, so it decides only where nothing is shared.
+                    score += worth[term] * np.sqrt((phrase[_SUPPORT] - 0.99) / support[term])
+            score *= _FAVOUR[phrase[_STOP] - phrase[_START]]
+            if phrase[_STOP] == phrase[_START] + 1 and is_vague[sequence[phrase[_START]]]:
+                score *= _FAVOUR_IF_VAGUE
+            place = _CANDIDATES
             while place and best_scores[place - 1] < score:
                 best_scores[place] = best_scores[place - 1]
-                found[cluster, place, 0], found[cluster, place, 1] = found[cluster, place - 1]
+                found[cluster, place, 0] = found[cluster, place - 1, 0]
+                found[cluster, place, 1] = found[cluster, place - 1, 1]
                 place -= 1
-            best_scores[place], found[cluster, place, 0], found[cluster, place, 1] = (
-                score,
-                first[phrase],
-                stop[phrase],
-            )
-        for entry in range(contrasts[0][cluster], contrasts[0][cluster + 1]):
-            contrast[contrasts[1][entry]] = 0
+            best_scores[place] = score
+            found[cluster, place, 0], found[cluster, place, 1] = phrase[_START], phrase[_STOP]
+        for entry in entries:
+            worth[worths[1][entry]] = support[worths[1][entry]] = 0
+
+
+@kernel
+def _tally(
+    vertices: np.ndarray, words: tuple, worth: np.ndarray, least_worth: float, table: np.ndarray, phrases: np.ndarray
+) -> int:
+    """Fill `phrases` from a sample of the vertices, through an open-addressing table. Returns their number."""
+    offsets, sequence, word_term = words
+    count = words_read = 0
+    for visit in range(len(vertices)):
+        if words_read > _WORDS_READ_PER_CLUSTER:
+            break
+        vertex = vertices[visit * _STRIDE % len(vertices)]
+        end = min(offsets[vertex + 1], offsets[vertex] + _WORDS_READ_PER_DOCUMENT)
+        words_read += end - offsets[vertex]
+        for start in range(offsets[vertex], end):
+            if word_term[sequence[start]] < 0 or worth[word_term[sequence[start]]] <= least_worth:
+                continue
+            by_terms = by_words = np.uint64(0)
+            for position in range(start, start + _MOST_WORDS):
+                word = sequence[position]
+                term = word_term[word]
+                if word == PAUSE or (position > start and term == word_term[sequence[start]]):
+                    break
+                by_terms = (by_terms + np.uint64(2 * term + 2 if term >= 0 else 2 * word + 1)) * _GOLDEN
+                by_terms ^= by_terms >> np.uint64(29)
+                by_words = (by_words + np.uint64(word)) * _GOLDEN
+                if term < 0 or worth[term] <= least_worth:
+                    continue
+                key, spelling = np.int64(by_terms), np.int64(by_words)
+                slot = key & (len(table) - 1)
+                while table[slot] >= 0 and phrases[table[slot], _KEY] != key:
+                    slot = (slot + 1) & (len(table) - 1)
+                if table[slot] < 0:
+                    table[slot], phrases[count, _KEY], phrases[count, _SLOT] = count, key, slot
+                    phrases[count, _SUPPORT], phrases[count, _LAST_VERTEX], phrases[count, _VOTES] = 0, -1, 0
+                    count += 1
+                at = table[slot]
+                phrases[at, _SUPPORT] += phrases[at, _LAST_VERTEX] != vertex
+                phrases[at, _LAST_VERTEX] = vertex
+                if phrases[at, _VOTES] == 0:  # A majority vote (Boyer and Moore) finds the usual spelling.
+                    phrases[at, _SPELLING], phrases[at, _START], phrases[at, _STOP] = spelling, start, position + 1
+                phrases[at, _VOTES] += 1 if phrases[at, _SPELLING] == spelling else -1
+    return count
