@@ -1,0 +1,168 @@
+"""Hartigan's method for k-means: move one row at a time to the cluster where it improves the objective most.
+
+Both objectives depend only on each cluster's size n and on the sum s of its rows. Spherical k-means raises the
+total of |s|, which is the sum of the cosines with the centres. Euclidean k-means raises the total of |s|^2 / n,
+which lowers the sum of squared distances by as much.
+
+Lloyd's method compares a row with a centre that the row is part of. On sparse vectors that pull is strong enough
+to hold most rows where they started. Here a row is taken out of its cluster before the clusters are compared.
+"""
+
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.errors import InputError
+from graphclust.core.kernels import inlined_kernel, kernel
+
+_MOST_PASSES = 300
+_MOST_ATTEMPTS = 10
+_WORK_OF_ALL_ATTEMPTS = 100_000  # Small inputs, where a start matters most, get several and keep the best.
+_MOST_BYTES = 4e9
+_SETTLED = 1e-3  # A pass that moves less than this share of the rows is the last.
+
+
+def partition(rows: sparse.csr_array, copies: np.ndarray, k: int, spherical: bool, seed: int) -> np.ndarray:
+    """A label for each row, which counts `copies` times and has unit length if `spherical`.
+
+    There are k clusters, or one for each distinct row if those are fewer.
+    """
+    count, width = rows.shape
+    k = min(k, count)
+    if k <= 1:
+        return np.zeros(count, np.int32)
+    dtype = np.dtype(np.float32 if spherical else np.float64)  # Distances lose digits to cancellation; cosines do not.
+    if k * width * dtype.itemsize > _MOST_BYTES:
+        raise InputError(
+            f"{k:,} centres of {width:,} columns would take {k * width * dtype.itemsize / 1e9:.1f} GB; "
+            f"use a k of at most {int(_MOST_BYTES / width / dtype.itemsize):,}."
+        )
+    arrays = (rows.indptr.astype(np.uint64), rows.indices.astype(np.uint32), rows.data.astype(dtype, copy=False))
+    squares, copies = _squared_lengths(*arrays), copies.astype(dtype)
+    random, tolerance = np.random.default_rng(seed), 100 * float(np.finfo(dtype).eps)
+
+    def attempt() -> tuple[float, np.ndarray]:
+        seeds = _spread_seeds(rows, squares, k, random)
+        labels = np.full(count, -1, np.int32)
+        labels[seeds] = np.arange(len(seeds))
+        sums = np.zeros((width, -(-len(seeds) // 8) * 8), dtype)  # Padded for the vector instructions.
+        founders = rows[seeds].tocoo()
+        sums[founders.col, founders.row] = founders.data * copies[seeds][founders.row]
+        sizes = copies[seeds].astype(np.float64)
+        squared_sums = squares[seeds] * sizes**2
+        move = partial(_move_rows, *arrays, squares, copies, labels, sums, squared_sums, sizes, spherical, tolerance)
+        move(random.permutation(count))
+        for _ in range(_MOST_PASSES):
+            if move(np.arange(count)) < _SETTLED * count:
+                break
+        return np.sum(np.sqrt(np.abs(squared_sums)) if spherical else squared_sums / sizes), labels
+
+    attempts = np.clip(_WORK_OF_ALL_ATTEMPTS // (rows.nnz + count * k), 1, _MOST_ATTEMPTS)
+    return max((attempt() for _ in range(attempts)), key=lambda outcome: outcome[0])[1]
+
+
+def _spread_seeds(rows: sparse.csr_array, squares: np.ndarray, k: int, random: np.random.Generator) -> np.ndarray:
+    """k-means++ (Arthur and Vassilvitskii, 2007): draw each seed by its squared distance from the nearest so far."""
+    rounding = 1e-6 if rows.dtype == np.float32 else 1e-14
+    # The best of several draws helps in space. Sparse rows are all about equally far apart.
+    draws = 2 + int(np.log(k)) if is_mostly_filled(rows) else 1
+
+    def distances_from(row: int) -> np.ndarray:
+        both = squares + squares[row]
+        distances = both - 2 * (rows @ _dense(rows, row))
+        distances[row] = 0
+        return distances * (distances > rounding * both)
+
+    seeds = [int(random.integers(len(squares)))]
+    nearest = distances_from(seeds[0])
+    while len(seeds) < k and nearest.any():
+        running = np.cumsum(nearest)
+        drawn = np.searchsorted(running, random.random(draws) * running[-1], side="right").tolist()
+        options = [(row, np.minimum(nearest, distances_from(row))) for row in drawn]
+        chosen, nearest = min(options, key=lambda option: option[1].sum())
+        seeds.append(chosen)
+    return np.array(seeds)
+
+
+def is_mostly_filled(rows: sparse.csr_array) -> bool:
+    return 2 * rows.nnz > rows.shape[0] * rows.shape[1]
+
+
+def _dense(rows: sparse.csr_array, row: int) -> np.ndarray:
+    entries = slice(rows.indptr[row], rows.indptr[row + 1])
+    dense = np.zeros(rows.shape[1], rows.dtype)
+    dense[rows.indices[entries]] = rows.data[entries]
+    return dense
+
+
+@kernel
+def _squared_lengths(indptr: np.ndarray, columns: np.ndarray, values: np.ndarray) -> np.ndarray:
+    squares = np.zeros(len(indptr) - 1)
+    for row in range(len(squares)):
+        for entry in range(indptr[row], indptr[row + 1]):
+            squares[row] += np.float64(values[entry]) ** 2
+    return squares
+
+
+@inlined_kernel
+def _worth(squared_sum: float, size: float, spherical: bool) -> float:
+    return np.sqrt(max(squared_sum, 0.0)) if spherical else np.divide(squared_sum, size)
+
+
+@kernel
+def _move_rows(
+    indptr: np.ndarray,
+    columns: np.ndarray,
+    values: np.ndarray,
+    squares: np.ndarray,
+    copies: np.ndarray,
+    labels: np.ndarray,
+    sums: np.ndarray,
+    squared_sums: np.ndarray,
+    sizes: np.ndarray,
+    spherical: bool,
+    tolerance: float,
+    order: np.ndarray,
+) -> int:
+    """One pass, which also places the rows labelled -1. Returns how many moved."""
+    k, moved = len(sizes), 0
+    dots, gains, worth = np.zeros(sums.shape[1], sums.dtype), np.zeros(k), np.zeros(k)
+    for cluster in range(k):
+        worth[cluster] = _worth(squared_sums[cluster], sizes[cluster], spherical)
+    for row in order:
+        own, weight, square = labels[row], copies[row], squares[row] * copies[row] * copies[row]
+        if own >= 0 and sizes[own] == weight:
+            continue
+        entries = range(indptr[row], indptr[row + 1])
+        for cluster in range(len(dots)):
+            dots[cluster] = 0
+        for entry in entries:
+            column, value = columns[entry], weight * values[entry]
+            for cluster in range(len(dots)):
+                dots[cluster] += value * sums[column, cluster]
+        for cluster in range(k):
+            joined = squared_sums[cluster] + 2 * dots[cluster] + square
+            gains[cluster] = _worth(joined, sizes[cluster] + weight, spherical) - worth[cluster]
+
+        best, most, without = own, -np.inf, 0.0
+        if own >= 0:
+            without = squared_sums[own] - 2 * dots[own] + square
+            most = worth[own] - _worth(without, sizes[own] - weight, spherical) + tolerance * weight * squares[row]
+            gains[own] = -np.inf
+        for cluster in range(k):
+            if gains[cluster] > most:
+                best, most = cluster, gains[cluster]
+        if best == own:
+            continue
+
+        labels[row] = best
+        moved += 1
+        joined = squared_sums[best] + 2 * dots[best] + square
+        for cluster, squared_sum, change in ((np.int64(best), joined, weight), (np.int64(own), without, -weight)):
+            if cluster >= 0:
+                squared_sums[cluster], sizes[cluster] = squared_sum, sizes[cluster] + change
+                worth[cluster] = _worth(squared_sum, sizes[cluster], spherical)
+                for entry in entries:
+                    sums[columns[entry], cluster] += change * values[entry]
+    return moved

@@ -1,0 +1,108 @@
+"""k-means, Euclidean (MacQueen, 1967) and spherical (Dhillon and Modha, 2001)."""
+
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.algorithms import algorithm
+from graphclust.algorithms.hartigan import is_mostly_filled, partition
+from graphclust.algorithms.leiden import leiden
+from graphclust.core.clustering import Clustering
+from graphclust.core.errors import InputError
+from graphclust.core.items import Items
+from graphclust.core.parameters import SEED, K, Parameter
+from graphclust.corpus import Corpus
+from graphclust.features.weights import unit_length
+
+SPHERICAL = Parameter("spherical", bool, "Compare by cosine rather than by Euclidean distance.", default=True)
+
+_ROWS_TO_CHOOSE_K = 3000
+
+
+@algorithm("kmeans", K, SPHERICAL, SEED, takes="corpus")
+def kmeans_of_texts(corpus: Corpus, *, k: int | None = None, spherical: bool = True, seed: int = 0) -> Clustering:
+    """k clusters of vectors, each around its mean.
+
+    With no k, it is the number of communities that Leiden finds in the default graph.
+    """
+    rows = sparse.csr_array(corpus.unit_vectors if spherical else corpus.vectors)
+    placed = ~corpus.counts.wordless
+    if k is None:
+        communities = leiden(corpus.graph(), seed=seed).vertex_labels
+        k = int(np.count_nonzero(np.bincount(communities) > 1)) or len(communities)
+    return _clustering(corpus.items, placed, partition(rows[placed], np.ones(placed.sum()), k, spherical, seed))
+
+
+def kmeans(vectors: Any, /, k: int | None = None, *, spherical: bool = True, seed: int = 0) -> Clustering:
+    """Cluster the rows of a dense or sparse matrix. Members are row numbers.
+
+    With no k, it is the one whose clusters have the best silhouette. A row of zeros has no direction, so the
+    spherical form leaves it unassigned. For points in space, pass `spherical=False`.
+    """
+    k, spherical, seed = K.check(k), SPHERICAL.check(spherical), SEED.check(seed)
+    items, rows = _distinct_rows(_as_matrix(vectors))
+    placed = np.diff(rows.indptr) > 0 if spherical else np.ones(rows.shape[0], bool)
+    rows, copies = rows[placed], items.copies[placed]
+    if spherical:
+        rows = unit_length(rows)
+    elif is_mostly_filled(rows):  # Far from the origin, distances would drown in rounding.
+        rows = sparse.csr_array(rows.toarray() - rows.mean(axis=0))
+    chosen = k or _k_by_silhouette(rows, copies, spherical, seed)
+    return _clustering(items, placed, partition(rows, copies, chosen, spherical, seed), spherical=spherical, seed=seed)
+
+
+def _clustering(items: Items, placed: np.ndarray, found: np.ndarray, **parameters: Any) -> Clustering:
+    labels = np.full(items.vertex_count, -1)
+    labels[placed] = found
+    return Clustering.from_labels(items, labels, parameters={"k": int(found.max(initial=0)) + 1, **parameters})
+
+
+def _as_matrix(vectors: Any) -> sparse.csr_array:
+    try:
+        rows = sparse.csr_array(vectors if sparse.issparse(vectors) else np.asarray(vectors), dtype=float, copy=True)
+    except (TypeError, ValueError):
+        rows = None
+    if rows is None or rows.ndim != 2:
+        raise InputError("kmeans takes a matrix of numbers, an item to a row; for texts use cluster(texts, 'kmeans').")
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    for entry in np.flatnonzero(~np.isfinite(rows.data))[:1]:
+        row = np.searchsorted(rows.indptr, entry, side="right") - 1
+        raise InputError(f"Row {row} holds {rows.data[entry]}, but every value must be a finite number.")
+    return rows
+
+
+def _distinct_rows(rows: sparse.csr_array) -> tuple[Items, sparse.csr_array]:
+    """Each distinct row once, ordered by content, so that the order of the input cannot change the clusters."""
+    columns = rows.indices.astype(np.uint32)
+    contents = [rows.data[a:b].tobytes() + columns[a:b].tobytes() for a, b in pairwise(rows.indptr.tolist())]
+    distinct, vertex = np.unique(np.array(contents, object), return_inverse=True)
+    items = Items(range(len(contents)), vertex.astype(np.int32), len(distinct))
+    return items, rows[items.first_row]
+
+
+def _k_by_silhouette(rows: sparse.csr_array, copies: np.ndarray, spherical: bool, seed: int) -> int:
+    """Try every k from 2 to 12, then steps of a sixth up to the root of the number of rows, on a sample."""
+    sample = np.sort(np.random.default_rng(seed).permutation(rows.shape[0])[:_ROWS_TO_CHOOSE_K])
+    rows, copies = rows[sample], copies[sample]
+    most = min(max(np.sqrt(len(sample)), 12), copies.sum() / 2)
+    candidates = [2]
+    while (following := candidates[-1] + max(candidates[-1] // 6, 1)) <= most:
+        candidates.append(following)
+    return max(candidates, key=lambda k: _squared_silhouette(rows, copies, partition(rows, copies, k, spherical, seed)))
+
+
+def _squared_silhouette(rows: sparse.csr_array, copies: np.ndarray, labels: np.ndarray) -> float:
+    """The silhouette under squared distance, which cluster sums give exactly. For unit rows it is the cosine one."""
+    if not labels.any():
+        return 0.0
+    everyone = np.arange(len(labels))
+    members = sparse.csr_array((copies.astype(float), (labels, everyone)))
+    sizes, squares = members.sum(axis=1), rows.power(2).sum(axis=1)
+    totals = np.outer(squares, sizes) + members @ squares - 2 * (rows @ (members @ rows).T).toarray()
+    inside = totals[everyone, labels] / np.maximum(sizes[labels] - 1, 1)
+    totals[everyone, labels] = np.inf
+    outside = (totals / sizes).min(axis=1)
+    return float(copies @ ((sizes[labels] > 1) * (outside - inside) / np.maximum(inside, outside)))
