@@ -22,18 +22,20 @@ def command(source: Path | None, db: Path | None, algorithms: list[str], out: Pa
 
     With no INPUT, the sample is used. Repeat --algorithm to compare several, scored on one graph.
     """
-    from graphclust.workflows.export import check_destination, write_table
+    from graphclust.workflows.destination import check_destination
+    from graphclust.workflows.export import FORMATS
 
     with showing_progress():
         database = gc.Database(db)
         if out:
             if len(algorithms) > 1:
                 raise gc.InputError("--out holds one run, so give it with one --algorithm.")
-            check_destination(out, [database.path, *([source] if source else [])])
+            check_destination(out, FORMATS, [source] if source else [], database.store)
         query = options.pop("graph_sql")
         if query and source:
             raise gc.InputError("Give either an INPUT or --graph-sql, not both.")
         runs = database.run_each(database.graph_from_sql(query) if query else source, algorithms, **given(options))
     report.print_runs(runs)
     if out:
-        write_table(runs[0].to_arrow(), out)
+        with showing_progress():
+            runs[0].export(out)

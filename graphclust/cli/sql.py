@@ -1,8 +1,5 @@
 """graphclust sql"""
 
-import csv
-import json
-import sys
 from pathlib import Path
 
 import click
@@ -20,11 +17,10 @@ def command(query: str, db: Path | None, form: str) -> None:
     # Not through Database, which would load the whole numeric stack.
     from graphclust.store.connection import Store
     from graphclust.store.queries import ask
+    from graphclust.workflows.formats import as_csv, as_json
 
     header, rows = ask(Store(db), query, None, lambda relation: (relation.columns, relation.fetchall()))
     if form == "table":
         print_table(header, rows)
-    elif form == "csv":
-        csv.writer(sys.stdout, lineterminator="\n").writerows([header, *rows])
     else:
-        click.echo(json.dumps([dict(zip(header, row, strict=True)) for row in rows], default=str))
+        click.echo((as_csv if form == "csv" else as_json)(header, rows).encode(), nl=False)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -27,6 +28,7 @@ class Documents:
     columns: pa.Table | None = None  # the user's other columns
     name: str = "documents"
     notes: tuple[str, ...] = ()  # what the reader chose or met, for the user to read
+    files: tuple[Path, ...] = ()  # those that were read, which no output may overwrite
     graph: "Graph | None" = None  # set when the documents are just the vertices of this graph, with no text
 
     def __post_init__(self) -> None:

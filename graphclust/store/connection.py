@@ -4,6 +4,7 @@ Between processes only readers can share a DuckDB file, and a clash fails at onc
 one operation, nothing is computed while it is open, and a locked file is tried again until a deadline.
 """
 
+import glob
 import os
 import random
 import threading
@@ -46,6 +47,11 @@ class Store:
             return 0
         with self._open(read_only=True) as connection:
             return schema.version(connection, self.path)
+
+    def waiting_files(self) -> list[Path]:
+        """Small databases of runs that finished while another program held this one."""
+        found = self.path.parent.glob(f"{glob.escape(self.path.name)}.waiting-*.duckdb")
+        return sorted(found)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:

@@ -1,7 +1,7 @@
 """Runs in the database: their clusters and memberships at every level, and their scores."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -27,6 +27,7 @@ class RunRecord:
     score_graph_id: int
     uses_labels: bool = False
     parent_id: int | None = None
+    steps: Sequence[Mapping[str, Any]] = ()
 
 
 def save_run(
@@ -39,6 +40,7 @@ def save_run(
     """Store a clustering that is described at every level."""
     run_id = take_ids(connection, "run")
     as_json = {"options": json.dumps(dict(about.options)), "parameters": json.dumps(dict(about.parameters))}
+    as_json["steps"] = json.dumps(about.steps)
     insert_row(
         connection,
         "runs",
@@ -106,7 +108,9 @@ def save_scores(connection: Connection, run_id: int, scores: Mapping[str, Score]
 def load_record(connection: Connection, run_id: int) -> RunRecord | None:
     row = record(connection, f"SELECT {', '.join(RunRecord.__annotations__)} FROM runs WHERE run_id = ?", run_id)
     return (
-        None if row is None else RunRecord(**row | {name: json.loads(row[name]) for name in ("options", "parameters")})
+        None
+        if row is None
+        else RunRecord(**row | {name: json.loads(row[name]) for name in ("options", "parameters", "steps")})
     )
 
 

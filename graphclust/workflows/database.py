@@ -91,6 +91,10 @@ class Database:
             self.sql_arrow(query, parameters) if self.exists else queries.ask_files(query, parameters)
         )
 
+    def runs(self) -> "pandas.DataFrame":
+        """A row for each run, the oldest first."""
+        return self.sql(schema.statement("run_list"))
+
     def get_run(self, run_id: int | None = None) -> Run:
         """A stored run; by default the latest."""
         if run_id is None:

@@ -1,27 +1,114 @@
-"""Write a result's memberships to a file."""
+"""A result as a file: a table of memberships with the user's own columns, or its graph."""
 
 import os
-from collections.abc import Iterable
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from graphclust.core.errors import InputError
+from graphclust.core.documents import Documents
+from graphclust.core.errors import InputError, brief
+from graphclust.store.connection import Store
+from graphclust.workflows import formats
+from graphclust.workflows.destination import check_destination, write_whole
+from graphclust.workflows.graph_export import GRAPH_SUFFIXES, write_graph
+
+if TYPE_CHECKING:
+    from graphclust.workflows.result import Result
 
 
-def check_destination(path: Path, protected: Iterable[Path]) -> None:
-    """Refuse, before any work is done, a file that cannot or must not be written."""
-    if path.suffix.lower() not in (".csv", ".parquet"):
-        raise InputError(f"The output {path.name} must end in .csv or .parquet.")
-    if not path.parent.is_dir():
-        raise InputError(f"The folder {path.parent} does not exist.")
-    for other in protected:
-        if path.resolve() == other.resolve() or (path.exists() and other.exists() and os.path.samefile(path, other)):
-            raise InputError(f"The output {path} would overwrite an input or the database.")
+def export_table(result: "Result") -> pa.Table:
+    """`result.to_arrow()`, then each document's text and the user's own columns."""
+    table, documents = result.to_arrow(), result.documents
+    table = table.set_column(table.column_names.index("strength"), "strength", as_decimals(table["strength"]))
+    row_of = documents.items.row_of
+    return with_own_columns(table, documents, [row_of[name] for name in table["id"].to_pylist()])
 
 
-def write_table(table: pa.Table, path: Path) -> None:
-    import pyarrow.csv
+def as_decimals(values: Any) -> Any:
+    """Float32 as the doubles that print the same: 0.3, not 0.30000001192."""
+    return values.cast(pa.string()).cast(pa.float64())
+
+
+def with_own_columns(table: pa.Table, documents: Documents, rows: Iterable[int]) -> pa.Table:
+    """Our columns keep their names, so that scripts can rely on them; the user's `cluster` becomes `cluster_1`."""
+    names, columns, taken = table.column_names, table.columns, pa.array(rows, pa.int64())
+    if documents.graph is None:
+        names.append("text")
+        columns.append(pa.array(documents.texts, pa.large_string()).take(taken))
+    if documents.columns is not None:
+        names += documents.columns.column_names
+        columns += documents.columns.take(taken).columns
+    return pa.table(columns, names=formats.distinct_names(names))
+
+
+def table_bytes(table: pa.Table, format: str) -> bytes:
+    """The table in one of TABLE_FORMATS."""
+    return _TABLE_WRITERS[_known(format, TABLE_FORMATS)](table)
+
+
+def export_bytes(result: "Result", format: str) -> bytes:
+    format = _known(format, FORMATS)
+    return table_bytes(export_table(result), format) if format in TABLE_FORMATS else _WRITERS[format](result)
+
+
+def export_file(result: "Result", path: str | os.PathLike[str], store: Store | None = None) -> Path:
+    path = Path(path).expanduser()
+    check_destination(path, FORMATS, result.documents.files, store)
+    write_whole(path, export_bytes(result, path.suffix))
+    return path
+
+
+def _known(format: str, allowed: Iterable[str]) -> str:
+    name = str(format).lower().removeprefix(".")
+    if name not in allowed:
+        raise InputError(f"There is no format {brief(format)}; choose from {', '.join(allowed)}.")
+    return name
+
+
+def _rows(table: pa.Table) -> list[tuple[Any, ...]]:
+    return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
+
+
+def _delimited(table: pa.Table, delimiter: str) -> bytes:
+    text = formats.as_csv(table.column_names, _rows(table), delimiter)
+    # Excel garbles accents unless a byte-order mark says that this is UTF-8.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def _parquet(table: pa.Table) -> bytes:
     import pyarrow.parquet
 
-    (pyarrow.csv.write_csv if path.suffix.lower() == ".csv" else pyarrow.parquet.write_table)(table, path)
+    sink = pa.BufferOutputStream()
+    try:
+        pyarrow.parquet.write_table(table, sink)
+    except pa.ArrowException as error:
+        raise InputError(f"These columns cannot be written as Parquet: {error}") from None
+    return sink.getvalue().to_pybytes()
+
+
+def _graph_writer(suffix: str) -> Callable[["Result"], bytes]:
+    def write(result: "Result") -> bytes:
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, f"graph{suffix}")
+            write_graph(result, path)
+            return path.read_bytes()
+
+    return write
+
+
+_TABLE_WRITERS: Mapping[str, Callable[[pa.Table], bytes]] = {
+    "csv": lambda table: _delimited(table, ","),
+    "tsv": lambda table: _delimited(table, "\t"),
+    "xlsx": lambda table: formats.as_excel(table.column_names, _rows(table)),
+    "parquet": _parquet,
+    "json": lambda table: formats.as_json(table.column_names, _rows(table)).encode(),
+    "jsonl": lambda table: formats.as_json_lines(table.column_names, _rows(table)).encode(),
+}
+# Formats that are more than a table. A new one needs only a line here.
+_WRITERS: Mapping[str, Callable[["Result"], bytes]] = {suffix[1:]: _graph_writer(suffix) for suffix in GRAPH_SUFFIXES}
+
+TABLE_FORMATS = tuple(_TABLE_WRITERS)
+FORMATS = (*TABLE_FORMATS, *_WRITERS)

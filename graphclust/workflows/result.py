@@ -1,7 +1,9 @@
 """What clustering a collection gives."""
 
-from collections.abc import Hashable, Mapping
+import os
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,6 +14,7 @@ from graphclust.core.documents import Documents
 from graphclust.core.errors import InputError
 from graphclust.corpus import Corpus
 from graphclust.graph.graph import Graph
+from graphclust.workflows import export
 from graphclust.workflows.scoring import Scores
 
 if TYPE_CHECKING:
@@ -27,6 +30,7 @@ class Result:
     clustering: Clustering
     scores: Scores
     uses_labels: bool = False  # made from the reference classes, so it must be left out of rankings
+    steps: Sequence[Mapping[str, Any]] = ()  # what was done after the algorithm, so that it can be done again
 
     def __repr__(self) -> str:
         found = f"{self.clustering.cluster_count} clusters of {len(self.documents):,} documents"
@@ -74,9 +78,21 @@ class Result:
             raise InputError(f"There is no level {level}; the levels run from 0 to {len(self.levels) - 1}.")
         if level == self.level:
             return self
-        rung = self.clustering.at_level(level)
-        scores = Scores(self.scores.corpus, rung)
-        return Result(self.corpus, self.algorithm, self.options, self.parameters, rung, scores, self.uses_labels)
+        return self.derived(self.clustering.at_level(level), {"level": int(level)})
+
+    def derived(self, found: Clustering, step: Mapping[str, Any], corpus: Corpus | None = None) -> "Result":
+        """What one more step made of this result. `corpus` is for a step that changed the documents."""
+        scores = Scores(corpus.for_scoring if corpus else self.scores.corpus, found)
+        origin = (self.algorithm, self.options, self.parameters)
+        return Result(corpus or self.corpus, *origin, found, scores, self.uses_labels, [*self.steps, step])
+
+    def export(self, path: str | os.PathLike[str]) -> Path:
+        """Write the clusters, the texts and the documents' own columns, in the format that the ending names."""
+        return export.export_file(self, path)
+
+    def to_bytes(self, format: str = "csv") -> bytes:
+        """What `export` writes: csv, tsv, xlsx, parquet, json, jsonl, graphml or gexf."""
+        return export.export_bytes(self, format)
 
     def to_arrow(self) -> pa.Table:
         """A row for each membership, and one with cluster -1 for each unassigned document, in input order."""

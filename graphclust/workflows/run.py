@@ -1,15 +1,19 @@
 """A result that lives in a database: putting it there, and getting it back."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from graphclust.core import progress
+from graphclust.core.clustering import Cluster
 from graphclust.core.errors import InputError
 from graphclust.corpus import Corpus
 from graphclust.measures import MEASURES
-from graphclust.store import collections, graphs, runs, vocabularies
+from graphclust.store import collections, graphs, inputs, names, runs, vocabularies
 from graphclust.store.connection import Store
 from graphclust.store.shelf import StoreShelf
+from graphclust.workflows import export, revising
 from graphclust.workflows.result import Result
 from graphclust.workflows.scoring import Scores
 
@@ -23,6 +27,38 @@ class Run(Result):
     score_graph_id: int
     parent_id: int | None
 
+    def rename(self, cluster: int | Cluster, name: str, *, level: int | None = None) -> "Run":
+        """Give a cluster a name, in this object and in the database. Runs made from this one later inherit it."""
+        rung = self if level is None else self.at_level(level)
+        number, name = revising.checked_cluster(rung.clustering, cluster), revising.checked_name(name)
+        self._with_stored_names()
+        with self.store.writing() as connection:
+            names.save_name(connection, self.run_id, rung.level, number, name)
+        object.__setattr__(self, "clustering", self._with_stored_names().clustering)
+        return self
+
+    def merge(self, clusters: Iterable[int | Cluster], name: str | None = None) -> "Run":
+        """A new run in which these clusters are one. Its clusters are numbered by size again."""
+        return self._child(revising.merged(self._with_stored_names(), clusters, name))
+
+    def choose_level(self, level: int) -> "Run":
+        """A new run in which another of the nested levels is the chosen one. Nothing is clustered again."""
+        return self if level == self.level else self._child(self._with_stored_names().at_level(level))
+
+    def export(self, path: str | os.PathLike[str]) -> Path:
+        return export.export_file(self, path, self.store)
+
+    def _with_stored_names(self) -> "Run":
+        """Another program may have renamed clusters, or deleted the run, since it was loaded."""
+        with self.store.reading() as connection:
+            stored = names.load_names(connection, self.run_id)
+        if stored is None:
+            raise InputError(f"Run {self.run_id} has been deleted from {self.store.path.name}.")
+        return replace(self, clustering=revising.with_names(self.clustering, stored))
+
+    def _child(self, result: Result) -> "Run":
+        return save_results(self.store, [result], self.run_id)[0]
+
 
 def save_results(store: Store, results: Sequence[Result], parent_id: int | None = None) -> list[Run]:
     """Store results over the same documents, all or none."""
@@ -31,6 +67,7 @@ def save_results(store: Store, results: Sequence[Result], parent_id: int | None 
     saved = []
     with progress.step("Storing"), store.writing(MEASURES) as connection:
         stored = collections.save_collection(connection, results[0].documents)
+        inputs.save_files(connection, stored.collection_id, results[0].documents.files)
         for result, score_graph, scores in prepared:
             corpus = result.corpus
             if corpus.has_text:
@@ -44,6 +81,7 @@ def save_results(store: Store, results: Sequence[Result], parent_id: int | None 
                 graph_id=graphs.save_graph(connection, stored, result.graph) if result.graph else None,
                 uses_labels=result.uses_labels,
                 parent_id=parent_id,
+                steps=result.steps,
             )
             run_id = runs.save_run(connection, stored, about, result.clustering, scores)
             parts = {"corpus": corpus, "clustering": result.clustering, "scores": result.scores}
@@ -57,6 +95,7 @@ def load_run(store: Store, run_id: int) -> Run:
         if about is None:
             raise InputError(f"There is no run {run_id} in {store.path.name}.")
         documents = collections.load_documents(connection, about.collection_id)
+        documents = replace(documents, files=inputs.load_files(connection, about.collection_id))
         stored = collections.find_collection(connection, about.collection_id, documents.items)
         clustering = runs.load_clustering(connection, run_id, stored)
         graph = None if about.graph_id is None else graphs.load_graph(connection, about.graph_id, documents.items)

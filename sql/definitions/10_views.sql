@@ -20,7 +20,8 @@ JOIN (SELECT doc_id, vertex_id FROM collection_documents) USING (doc_id);
 CREATE OR REPLACE VIEW run_scores AS
 SELECT *
 FROM (
-    SELECT run_id, collection_id, algorithm, parameters, graph_id, score_graph_id, uses_labels, cluster_count
+    SELECT run_id, collection_id, algorithm, parameters, graph_id, score_graph_id, uses_labels, cluster_count,
+        parent_id, steps
     FROM runs
 )
 LEFT JOIN (PIVOT (SELECT run_id, measure, value FROM scores) ON measure IN ($measures) USING first(value))

@@ -53,6 +53,9 @@ CREATE TABLE collection_documents (
 -- The user's columns with their own types, which JSON loses: an Arrow IPC stream, in input order.
 CREATE TABLE collection_columns (collection_id INTEGER NOT NULL, arrow BLOB NOT NULL);
 
+-- The files that a collection was read from. No export may overwrite one.
+CREATE TABLE input_files (collection_id INTEGER NOT NULL, path BLOB NOT NULL, size BIGINT);
+
 CREATE TABLE vocabularies (
     vocabulary_id INTEGER NOT NULL,
     content_id INTEGER NOT NULL,
@@ -100,6 +103,7 @@ CREATE TABLE runs (
     algorithm VARCHAR NOT NULL,
     options JSON NOT NULL,     -- what was asked for; the same options repeat the run
     parameters JSON NOT NULL,  -- every value that was used, the derived ones included
+    steps JSON NOT NULL,       -- what was done after the algorithm, in order: merges, additions, choices of level
     seed INTEGER NOT NULL,
     graph_id INTEGER,  -- the graph that was clustered, if any
     score_graph_id INTEGER NOT NULL,
