@@ -43,6 +43,25 @@ def as_pair(classes: ClusteringLike, clustering: ClusteringLike) -> tuple[Cluste
     return as_clustering(both[1], items, negative_is_unassigned=False), as_clustering(both[0], items)
 
 
+def cluster_numbers(given: ClusteringLike, found: Clustering) -> dict[Hashable, int]:
+    """The user's name for each cluster -> its number in `found`, which was made from `given` and ranks by size.
+
+    That name is a label, a position in a list of sets, or the number in the user's own Clustering.
+    """
+    given, items = _plain(given), found.items
+    if isinstance(given, Clustering):
+        given = given.clusters
+    members: dict[Hashable, Any] = {}
+    if isinstance(given, list) and _is_groups(given):
+        members = {place: [name for name in group if name in items.row_of] for place, group in enumerate(given)}
+    else:
+        for name, held in given.items() if isinstance(given, Mapping) else zip(items.names, given, strict=False):
+            for label in held if isinstance(held, _GROUPS) else (held,):
+                members.setdefault(label, []).append(name)
+    number = {frozenset(cluster): cluster.id for cluster in reversed(found.clusters)}
+    return {label: number[key] for label, names in members.items() if (key := frozenset(names)) in number}
+
+
 def from_row_labels(labels: Sequence[Any], items: Items, negative_is_unassigned: bool = False) -> Clustering:
     """From a label, or a list of labels, for each row."""
     pairs = [

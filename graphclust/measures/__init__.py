@@ -7,30 +7,35 @@ UndefinedMeasure.
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Literal, TypeVar
+from functools import wraps
+from typing import Any, Literal
 
 import numpy as np
 
+from graphclust.core.clustering import Clustering
+from graphclust.core.coerce import ClusteringLike, as_clustering, as_pair, cluster_numbers
 from graphclust.core.errors import InputError, brief
 from graphclust.core.registry import Registry
+from graphclust.graph.foreign import as_graph
+from graphclust.measures.points import as_points, holds_vectors
 
-Function = TypeVar("Function", bound=Callable[..., float])
-
-# What a measure takes before the clustering: the scoring graph, the unit word vectors, the reference classes,
-# or the whole corpus.
-Needs = Literal["graph", "vectors", "classes", "corpus"]
+# What a measure takes before the clustering: a Graph, Points, either of the two, the reference classes as a
+# Clustering, or the Corpus. A run gives its scoring graph and its unit word vectors.
+Needs = Literal["graph", "vectors", "similarity", "classes", "corpus"]
+Breakdown = Callable[..., np.ndarray]
 
 
 @dataclass(frozen=True)
 class Measure:
     name: str
     summary: str
-    function: Callable[[Any, Any], float]
+    function: Callable[..., Any]
     needs: Needs
     better: Literal["higher", "lower"] | None  # None: it describes a clustering and does not rank it
     baseline: str  # what a trivial clustering scores, in words
     on_request: bool  # too costly to give to every run
-    per_cluster: Callable[[Any, Any], np.ndarray] | None  # one value for each cluster, NaN where undefined
+    per_cluster: Breakdown | None  # one value for each cluster, NaN where undefined
+    per_document: Breakdown | None  # one value for each input row, likewise
 
 
 MEASURES: Registry[Measure] = Registry(__name__, "measure")
@@ -43,15 +48,45 @@ def measure(
     better: Literal["higher", "lower"] | None = "higher",
     baseline: str = "",
     on_request: bool = False,
-    per_cluster: Callable[[Any, Any], np.ndarray] | None = None,
-) -> Callable[[Function], Function]:
-    """Declare a function of (what it needs, clustering) as a measure. Its docstring's first line explains it."""
+    per_cluster: Breakdown | None = None,
+    per_document: Breakdown | None = None,
+) -> Callable[[Callable[..., float]], Callable[..., Any]]:
+    """Declare a function of (what it needs, Clustering) as a measure. Its docstring's first line explains it.
+
+    Called directly, the declared function accepts any library's graph or matrix and any form of clustering.
+    With `per="cluster"` it returns {the caller's label: value}, and with `per="document"` an array in input order.
+    """
     if not (name.isascii() and name.isidentifier() and name.islower()):
         raise InputError(f"A measure's name becomes a column, so it must look like my_measure, not {brief(name)}.")
 
-    def declare(function: Function) -> Function:
+    def declare(function: Callable[..., float]) -> Callable[..., Any]:
+        ways: dict[str | None, Any] = {None: function, "cluster": per_cluster, "document": per_document}
+
+        @wraps(function)
+        def checked(evidence: Any, clustering: ClusteringLike, *more: Any, per: str | None = None, **named: Any) -> Any:
+            if not ways.get(per):
+                offered = " or ".join(repr(way) for way in ways if ways[way])
+                raise InputError(f"For {name}, per must be {offered}, not {brief(per)}.")
+            evidence, found = _accepted(needs, evidence, clustering)
+            values = ways[per](evidence, found, *more, **named)
+            if per == "cluster":
+                return {label: float(values[number]) for label, number in cluster_numbers(clustering, found).items()}
+            return values if per else float(values)
+
         summary = (inspect.getdoc(function) or name).splitlines()[0]
-        MEASURES.add(name, Measure(name, summary, function, needs, better, baseline, on_request, per_cluster))
-        return function
+        MEASURES.add(
+            name, Measure(name, summary, checked, needs, better, baseline, on_request, per_cluster, per_document)
+        )
+        return checked
 
     return declare
+
+
+def _accepted(needs: Needs, evidence: Any, clustering: ClusteringLike) -> tuple[Any, Clustering]:
+    if needs == "classes":
+        return as_pair(evidence, clustering)
+    if needs == "vectors" or (needs == "similarity" and holds_vectors(evidence)):
+        evidence = as_points(evidence, clustering)
+    elif needs != "corpus":
+        evidence = as_graph(evidence)
+    return evidence, as_clustering(clustering, evidence.items)

@@ -6,71 +6,44 @@ rho   = the mean, weighted by |V_i|, of w(G_i) / |V_i|^theta over the subgraphs 
 """
 
 import numpy as np
-from scipy import sparse
 
-from graphclust.core.coerce import ClusteringLike, as_clustering
+from graphclust.core.clustering import Clustering
 from graphclust.core.errors import UndefinedMeasure
-from graphclust.core.kernels import kernel
-from graphclust.graph.foreign import GraphLike, as_graph
 from graphclust.graph.graph import Graph
 from graphclust.measures import measure
-from graphclust.measures.groups import sizes_of, with_singletons
+from graphclust.measures.groups import ratio, vertex_groups
+from graphclust.measures.points import Points
+from graphclust.measures.sharing import shared
+from graphclust.measures.sums import similarities
+
+_BASELINE = "1 for one cluster, and for all singletons"
 
 
-def cluster_densities(graph: GraphLike, clustering: ClusteringLike) -> np.ndarray:
-    """For each cluster, its weight over that which a subgraph of its size is expected to have."""
-    graph = as_graph(graph)
-    return _densities(graph, as_clustering(clustering, graph.items).vertex_matrix)
+@shared
+def _densities(evidence: Graph | Points, clustering: Clustering) -> np.ndarray:
+    """For each group, its weight over that which a subgraph of its size is expected to have."""
+    groups, count = vertex_groups(clustering), clustering.items.vertex_count
+    if isinstance(evidence, Points) and evidence.has_negatives:
+        raise UndefinedMeasure("The vectors have negative entries, so their cosines are not the weights of a graph.")
+    summed = similarities(evidence, groups)
+    theta = np.log(count + summed.degree.sum() / 2) / np.log(count) if count > 1 else 1.0
+    return ratio(groups.sizes + groups.totals(summed.inside) / 2, groups.sizes**theta)
 
 
-@measure("expected_density", baseline="1 for one cluster, and for all singletons", per_cluster=cluster_densities)
-def expected_density(graph: GraphLike, clustering: ClusteringLike) -> float:
+def _per_cluster(evidence: Graph | Points, clustering: Clustering) -> np.ndarray:
+    return _densities(evidence, clustering)[: clustering.cluster_count]
+
+
+@measure("expected_density", baseline=_BASELINE, per_cluster=_per_cluster)
+def expected_density(graph: Graph, clustering: Clustering) -> float:
     """How much denser the clusters are than the graph as a whole leads one to expect.
 
     Values from different graphs do not compare, and the true classes can score below 1.
     """
-    graph = as_graph(graph)
-    members = with_singletons(as_clustering(clustering, graph.items).vertex_matrix)
-    return mean_density(_densities(graph, members), sizes_of(members))
+    return vertex_groups(clustering).mean(_densities(graph, clustering))
 
 
-def relative_densities(inner_weights: np.ndarray, sizes: np.ndarray, weight: float, vertex_count: int) -> np.ndarray:
-    """w(G_i) / |V_i|^theta, from the edge weight inside each cluster and in the whole graph."""
-    theta = np.log(vertex_count + weight) / np.log(vertex_count) if vertex_count > 1 else 1.0
-    return (sizes + inner_weights) / np.where(sizes > 0, sizes, np.nan) ** theta
-
-
-def mean_density(densities: np.ndarray, sizes: np.ndarray) -> float:
-    if not sizes.any():
-        raise UndefinedMeasure("The graph has no vertices.")
-    return float(np.nansum(densities * sizes) / sizes.sum())
-
-
-def inner_weights(graph: Graph, members: sparse.csr_array) -> np.ndarray:
-    """The edge weight of the subgraph that each cluster induces."""
-    return _inner_weights(*graph.arrays, members.indptr.astype(np.int64), members.indices.astype(np.int64))
-
-
-def _densities(graph: Graph, members: sparse.csr_array) -> np.ndarray:
-    weight = graph.adjacency.data.sum() / 2
-    return relative_densities(inner_weights(graph, members), sizes_of(members), weight, graph.vertex_count)
-
-
-@kernel
-def _inner_weights(
-    indptr: np.ndarray, neighbors: np.ndarray, weights: np.ndarray, starts: np.ndarray, members: np.ndarray
-) -> np.ndarray:
-    inner = np.zeros(len(starts) - 1)
-    inside = np.zeros(len(indptr) - 1)
-    for cluster in range(len(inner)):
-        vertices = members[starts[cluster] : starts[cluster + 1]]
-        for vertex in vertices:
-            inside[vertex] = 1
-        twice = 0.0
-        for vertex in vertices:
-            for edge in range(indptr[vertex], indptr[vertex + 1]):
-                twice += weights[edge] * inside[neighbors[edge]]
-        inner[cluster] = twice / 2
-        for vertex in vertices:
-            inside[vertex] = 0
-    return inner
+@measure("expected_density_complete", needs="vectors", baseline=_BASELINE, per_cluster=_per_cluster)
+def expected_density_complete(vectors: Points, clustering: Clustering) -> float:
+    """Expected density on the complete graph of all cosines, which is never built."""
+    return vertex_groups(clustering).mean(_densities(vectors, clustering))

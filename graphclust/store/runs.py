@@ -105,6 +105,12 @@ def save_scores(connection: Connection, run_id: int, scores: Mapping[str, Score]
         insert(connection, "cluster_scores", pa.concat_tables(parts), run_id=run_id)
 
 
+def replace_scores(connection: Connection, run_id: int, scores: Mapping[str, Score]) -> None:
+    for table in ("scores", "cluster_scores"):
+        connection.execute(f"DELETE FROM {table} WHERE run_id = ? AND measure IN ?", [run_id, list(scores)])
+    save_scores(connection, run_id, scores)
+
+
 def load_record(connection: Connection, run_id: int) -> RunRecord | None:
     row = record(connection, f"SELECT {', '.join(RunRecord.__annotations__)} FROM runs WHERE run_id = ?", run_id)
     return (

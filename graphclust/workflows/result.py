@@ -94,6 +94,10 @@ class Result:
         """What `export` writes: csv, tsv, xlsx, parquet, json, jsonl, graphml or gexf."""
         return export.export_bytes(self, format)
 
+    def score(self, *measures: str) -> dict[str, float | None]:
+        """The named measures, however costly. A stored run keeps them."""
+        return {name: score.value for name, score in self.scores.request(measures).items()}
+
     def to_arrow(self) -> pa.Table:
         """A row for each membership, and one with cluster -1 for each unassigned document, in input order."""
         found, alone = self.clustering, np.flatnonzero(self.labels < 0)

@@ -27,6 +27,14 @@ class Run(Result):
     score_graph_id: int
     parent_id: int | None
 
+    def score(self, *measures: str) -> dict[str, float | None]:
+        found = self.scores.request(measures)
+        with self.store.writing(MEASURES) as connection:
+            if runs.load_record(connection, self.run_id) is None:
+                raise InputError(f"Run {self.run_id} is no longer in {self.store.path.name}.")
+            runs.replace_scores(connection, self.run_id, found)
+        return super().score(*measures)
+
     def rename(self, cluster: int | Cluster, name: str, *, level: int | None = None) -> "Run":
         """Give a cluster a name, in this object and in the database. Runs made from this one later inherit it."""
         rung = self if level is None else self.at_level(level)
