@@ -15,7 +15,7 @@ from graphclust.core.items import Items
 from graphclust.core.keys import key_of
 from graphclust.core.parameters import Parameter, resolve
 from graphclust.features.counts import COUNTS_VERSION, TermCounts, count_terms
-from graphclust.features.ignored import IGNORING_OPTIONS, counts_without, terms_of, tokens_without
+from graphclust.features.ignored import IGNORING_OPTIONS, counted_tokens, counts_without, terms_of
 from graphclust.features.language import language_code
 from graphclust.features.tokens import Tokens, tokenize
 from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, weigh
@@ -110,9 +110,8 @@ class Corpus:
 
     @property
     def label_tokens(self) -> Tokens:
-        """The tokens that names are made from."""
-        ignored = self._ignored_texts
-        return self.once(lambda: tokens_without(self.tokens, ignored), "labels", self.options["language"], ignored)
+        """The tokens that names are made from. Their terms are the columns of `counts`."""
+        return self.once(lambda: counted_tokens(self.tokens, self.counts), "label tokens", self.options)
 
     @property
     def _ignored_texts(self) -> list[str]:

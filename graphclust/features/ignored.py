@@ -42,22 +42,22 @@ def counts_without(counts: TermCounts, texts: Sequence[str]) -> TermCounts:
     if not texts:
         return counts
     matrix = counts.matrix
-    kept = ~_mask(texts, counts.terms, counts.language)[matrix.indices]
+    ignored = np.zeros(len(counts.terms) + 1, bool)  # The last place takes NO_TERM.
+    ignored[[term for terms in terms_of(texts, counts.terms, counts.language) for term in terms]] = True
+    kept = ~ignored[matrix.indices]
     indptr = offsets_of(kept)[matrix.indptr].astype(matrix.indptr.dtype)
     return replace(counts, matrix=sparse.csr_array((matrix.data[kept], matrix.indices[kept], indptr), matrix.shape))
 
 
-def tokens_without(tokens: Tokens, texts: Sequence[str]) -> Tokens:
-    """The tokens, with a pause in place of each term of the texts, so that no phrase holds one."""
-    if not texts:
-        return tokens
-    sequence = tokens.words.sequence
-    ignored = _mask(texts, tokens.terms, tokens.language)[tokens.word_term][sequence]
-    return replace(tokens, words=replace(tokens.words, sequence=np.where(ignored, PAUSE, sequence)))
-
-
-def _mask(texts: Sequence[str], vocabulary: list[str], language: str) -> np.ndarray:
-    mask = np.zeros(len(vocabulary) + 1, bool)
-    mask[[term for terms in terms_of(texts, vocabulary, language) for term in terms]] = True
-    mask[NO_TERM] = False
-    return mask
+def counted_tokens(tokens: Tokens, counts: TermCounts) -> Tokens:
+    """The tokens in the terms of `counts`, with a pause for each term that those lack, so that no phrase holds it."""
+    column = np.arange(len(tokens.terms))
+    if tokens.terms != counts.terms:
+        number = {term: place for place, term in enumerate(counts.terms)}
+        column = np.array([number.get(term, NO_TERM) for term in tokens.terms], np.int64)
+    lacking = np.append(np.append(counts.document_frequency, 0)[column] == 0, False)[tokens.word_term]
+    word_term = np.where(lacking, NO_TERM, np.append(column, NO_TERM)[tokens.word_term]).astype(np.int32)
+    words = tokens.words
+    if lacking.any():
+        words = replace(words, sequence=np.where(lacking[words.sequence], PAUSE, words.sequence))
+    return replace(tokens, words=words, word_term=word_term, terms=counts.terms, spellings=counts.spellings)
