@@ -1,6 +1,7 @@
 """The command line. Each module here with a `command` is one; they import the library only when they run."""
 
 import pkgutil
+import signal
 import sys
 from importlib import import_module
 
@@ -23,6 +24,9 @@ for _module in pkgutil.iter_modules(__path__):
 
 
 def main() -> None:
+    # Python would notice Ctrl-C only after a compiled loop ends. Dying at once is safe: every write is all or nothing.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
         commands(prog_name="graphclust")
     except (GraphclustError, OSError) as error:

@@ -22,6 +22,5 @@ def command(run_id: int, cluster: int, name: str, level: int | None, db: Path | 
         level = run.level if level is None else level
         before = run.at_level(level).clusters
         run.rename(cluster, name, level=level)
-    say(
-        f'Cluster {cluster} of run {run_id}, "{before[cluster].name}", is now "{run.at_level(level).clusters[cluster].name}".'
-    )
+    after = run.at_level(level).clusters
+    say(f'Cluster {cluster} of run {run_id}, "{before[cluster].name}", is now "{after[cluster].name}".')

@@ -13,6 +13,10 @@ class StoreError(GraphclustError):
     """The database cannot be opened, read or written."""
 
 
+class StoreBusy(StoreError):
+    """Another program held the database for longer than we would wait."""
+
+
 class UndefinedMeasure(GraphclustError):
     """A measure has no value for this clustering. A run stores NULL, with the message as the reason."""
 

@@ -7,21 +7,29 @@ one operation, nothing is computed while it is open, and a locked file is tried 
 import glob
 import os
 import random
+import re
 import threading
 import time
+import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 
 from graphclust.core import progress
-from graphclust.core.errors import StoreError
+from graphclust.core.errors import InputError, StoreBusy, StoreError, brief
 from graphclust.store import schema
 from graphclust.store.tables import Connection
 
 DEFAULT_PATH = "graphclust.duckdb"
 DEFAULT_WAIT_SECONDS = 60.0
+
+_LEAST_WAIT_FOR_A_THREAD = 60.0  # Our own threads always let go.
+# As DuckDB words it on Unix and on Windows.
+_LOCKED = re.compile(
+    r"(?:Could not set lock on file|File is already open in)(?:.*?(?:held in |\n)(?P<holder>[^\n]*?\(PID \d+\)))?"
+)
 
 _SETTINGS = {
     "storage_compatibility_version": "v1.4.0",  # So that DuckDB 1.x clients can open the file too.
@@ -34,9 +42,9 @@ _locks: dict[Path, threading.Lock] = {}
 
 
 class Store:
-    def __init__(self, path: str | os.PathLike[str] | None = None, wait: float = DEFAULT_WAIT_SECONDS):
+    def __init__(self, path: str | os.PathLike[str] | None = None, wait: float | None = None):
         self.path = Path(path or os.environ.get("GRAPHCLUST_DB") or DEFAULT_PATH).expanduser().resolve()
-        self.wait = wait
+        self.wait = _seconds_to_wait(wait)
         self._lock = _locks.setdefault(self.path, threading.Lock())
 
     def version(self) -> int:
@@ -52,6 +60,10 @@ class Store:
         """Small databases of runs that finished while another program held this one."""
         found = self.path.parent.glob(f"{glob.escape(self.path.name)}.waiting-*.duckdb")
         return sorted(found)
+
+    def new_waiting_store(self) -> "Store":
+        stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
+        return Store(f"{self.path}.waiting-{stamp}.duckdb", self.wait)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -80,29 +92,66 @@ class Store:
             yield connection
             connection.commit()  # Closing without this rolls back.
 
+    def _create(self) -> None:
+        """Make the empty file under another name, because DuckDB cannot open one whose header was cut short."""
+        if self.path.exists() or Path(f"{self.path}.wal").exists():  # DuckDB must clear a stray log itself.
+            return
+        draft = self.path.with_name(f".{uuid.uuid4().hex}.tmp")
+        try:
+            # It fails if another program was first, or where there are no hard links; either way, just open it.
+            with suppress(OSError):
+                duckdb.connect(draft, config=dict(_SETTINGS)).close()  # type: ignore[arg-type]
+                os.link(draft, self.path)
+        finally:
+            with suppress(OSError):
+                draft.unlink()
+
     @contextmanager
     def _open(self, read_only: bool) -> Iterator[Connection]:
-        with self._lock:
-            try:
-                with self._connect(read_only) as connection:
-                    yield connection
-            except duckdb.Error as error:
-                action = "read" if read_only else "written"
-                raise StoreError(f"The database {self.path} cannot be {action}: {first_line(error)}") from error
+        if not self._lock.acquire(timeout=min(max(self.wait, _LEAST_WAIT_FOR_A_THREAD), threading.TIMEOUT_MAX)):
+            raise StoreBusy(f"The database {self.path} is held by another thread of this program.")
+        try:
+            if not read_only:
+                self._create()
+            with self._connect(read_only) as connection:
+                yield connection
+        except duckdb.Error as error:
+            action = "read" if read_only else "written"
+            raise StoreError(f"The database {self.path} cannot be {action}: {first_line(error)}") from error
+        finally:
+            self._lock.release()
 
     def _connect(self, read_only: bool) -> Connection:
         started, jitter, said = time.monotonic(), random.Random(), False
         while True:
             try:
                 return duckdb.connect(self.path, read_only=read_only, config=dict(_SETTINGS))  # type: ignore[arg-type]
-            except duckdb.IOException as error:
-                waited = time.monotonic() - started
-                if "lock" not in str(error).replace(str(self.path), "").lower().split() or waited > self.wait:
+            except duckdb.Error as error:
+                holder, waited = _holder(error), time.monotonic() - started
+                if holder is None:
                     raise
+                if waited >= self.wait:
+                    raise StoreBusy(f"The database {self.path} is held by {holder}.") from error
                 if waited > 1 and not said:
                     said = True
-                    progress.remark(f"Waiting for another program to let go of {self.path.name}.")
+                    progress.remark(f"Waiting up to {self.wait:g} s for {holder} to let go of {self.path.name}.")
                 time.sleep(jitter.uniform(0.01, 0.1))
+
+
+def _holder(error: duckdb.Error) -> str | None:
+    """Who has the file, if that is why it could not be opened."""
+    if isinstance(error, duckdb.ConnectionException | duckdb.ResourceInUseException):
+        return "a DuckDB connection that is still open in this program"
+    found = _LOCKED.search(str(error))
+    return found and (found["holder"] or "another program")
+
+
+def _seconds_to_wait(wait: float | None) -> float:
+    asked = wait if wait is not None else os.environ.get("GRAPHCLUST_WAIT") or DEFAULT_WAIT_SECONDS
+    with suppress(TypeError, ValueError):
+        if float(asked) >= 0:
+            return float(asked)
+    raise InputError(f"The time to wait for the database must be a number of seconds, not {brief(asked)}.")
 
 
 def first_line(error: Exception) -> str:

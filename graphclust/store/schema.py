@@ -1,5 +1,6 @@
 """The file format: numbered migrations for the tables, and views and macros that are simply made anew."""
 
+import re
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,11 @@ def _scripts(folder: str) -> list[str]:
 
 def latest_version() -> int:
     return len(_scripts("migrations"))
+
+
+def table_names() -> list[str]:
+    """Ours, in the order in which the migrations make them."""
+    return re.findall(r"^CREATE TABLE (\w+)", "\n".join(_scripts("migrations")), re.MULTILINE)
 
 
 def version(connection: Connection, path: Path) -> int:

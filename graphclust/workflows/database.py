@@ -1,7 +1,8 @@
 """The Python door to a database file."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,17 +11,19 @@ import pyarrow as pa
 from graphclust.algorithms import DEFAULT_ALGORITHM
 from graphclust.core.bundled import SAMPLE
 from graphclust.core.coerce import ClusteringLike
-from graphclust.core.errors import InputError
+from graphclust.core.errors import InputError, brief
 from graphclust.corpus import TEXT_OPTIONS
 from graphclust.graph.graph import Graph
 from graphclust.readers import Source
 from graphclust.readers.graphs import graph_from_edge_table
-from graphclust.store import collections, graphs, queries, schema
-from graphclust.store.connection import DEFAULT_WAIT_SECONDS, Store
+from graphclust.store import collections, deleting, graphs, queries, schema
+from graphclust.store.connection import Store
+from graphclust.store.deleting import Deletion
 from graphclust.store.shelf import StoreShelf
 from graphclust.store.tables import single
 from graphclust.workflows.importing import imported_result, memberships_by_id
 from graphclust.workflows.pipeline import cluster_each, read_corpus, refuse_unknown
+from graphclust.workflows.recovering import recover_runs
 from graphclust.workflows.run import Run, load_run, save_results
 
 if TYPE_CHECKING:
@@ -31,10 +34,11 @@ class Database:
     """A DuckDB file of documents, graphs and runs. The first run creates it.
 
     The path defaults to GRAPHCLUST_DB, else graphclust.duckdb. No connection stays open, so there is nothing
-    to close. If another program holds the file, an operation waits for up to `wait` seconds.
+    to close. If another program holds the file, an operation waits for up to `wait` seconds: by default
+    GRAPHCLUST_WAIT, else 60.
     """
 
-    def __init__(self, path: str | os.PathLike[str] | None = None, *, wait: float = DEFAULT_WAIT_SECONDS):
+    def __init__(self, path: str | os.PathLike[str] | None = None, *, wait: float | None = None):
         self.store = Store(path, wait)
         self.store.version()
 
@@ -102,7 +106,22 @@ class Database:
                 run_id = single(connection, "SELECT max(run_id) FROM runs")
             if run_id is None:
                 raise InputError(f"There are no runs in {self.path.name}.")
-        return load_run(self.store, int(run_id))
+        return load_run(self.store, _run_id(run_id))
+
+    def deletion(self, runs: int | Run | Iterable[int | Run]) -> Deletion:
+        """What `delete` would remove. It removes nothing itself."""
+        with self.store.reading() as connection:
+            return deleting.plan(connection, _run_ids(runs))
+
+    def delete(self, runs: int | Run | Iterable[int | Run]) -> Deletion:
+        """Remove runs for good, with the documents and graphs that no other run needs."""
+        planned = self.deletion(runs)
+        with self.store.writing() as connection:
+            return deleting.delete(connection, planned.runs)
+
+    def recover(self) -> list[Run]:
+        """Move in the runs that finished while another program held the file."""
+        return recover_runs(self.store)
 
     def graph(self, graph_id: int) -> Graph:
         """A stored graph, read from the edge table."""
@@ -124,3 +143,14 @@ class Database:
     def check(self) -> dict[str, int]:
         """Each kind of broken reference in the file, with its count. Empty if all is well."""
         return {row["fault"]: row["count"] for row in self.sql_arrow(schema.statement("integrity")).to_pylist()}
+
+
+def _run_id(run: Any) -> int:
+    number = getattr(run, "run_id", run)
+    if isinstance(number, bool) or not isinstance(number, Integral) or abs(int(number)) >= 2**31:
+        raise InputError(f"There is no run {brief(run)}; runs go by whole numbers.")
+    return int(number)
+
+
+def _run_ids(runs: Any) -> list[int]:
+    return [_run_id(run) for run in (runs if isinstance(runs, Iterable) and not isinstance(runs, str) else [runs])]

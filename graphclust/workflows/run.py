@@ -4,16 +4,19 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from graphclust.core import progress
 from graphclust.core.clustering import Cluster
-from graphclust.core.errors import InputError
+from graphclust.core.errors import InputError, StoreBusy
 from graphclust.corpus import Corpus
 from graphclust.measures import MEASURES
+from graphclust.readers import Source
 from graphclust.store import collections, graphs, inputs, names, runs, vocabularies
 from graphclust.store.connection import Store
 from graphclust.store.shelf import StoreShelf
-from graphclust.workflows import export, revising
+from graphclust.workflows import adding, assigning, export, repeating, revising
+from graphclust.workflows.assigning import Assignment
 from graphclust.workflows.result import Result
 from graphclust.workflows.scoring import Scores
 
@@ -53,6 +56,21 @@ class Run(Result):
         """A new run in which another of the nested levels is the chosen one. Nothing is clustered again."""
         return self if level == self.level else self._child(self._with_stored_names().at_level(level))
 
+    def assign(self, source: Source, **reading: Any) -> Assignment:
+        """Which cluster each new document would join. Nothing is stored."""
+        return assigning.assign(self, assigning.read_new(self, source, reading))
+
+    def add(self, source: Source, **reading: Any) -> "Run":
+        """A new run, with these documents placed in this one's clusters, which keep their numbers and names."""
+        return self._child(adding.with_added(self._with_stored_names(), assigning.read_new(self, source, reading)))
+
+    def repeat(self, algorithm: str | None = None, **changes: Any) -> "Run":
+        """Make this run again from the stored documents, as a new run.
+
+        With another algorithm or options, all of its documents are clustered afresh, and its steps are dropped.
+        """
+        return self._child(repeating.repeated(self, algorithm, changes))
+
     def export(self, path: str | os.PathLike[str]) -> Path:
         return export.export_file(self, path, self.store)
 
@@ -69,7 +87,19 @@ class Run(Result):
 
 
 def save_results(store: Store, results: Sequence[Result], parent_id: int | None = None) -> list[Run]:
-    """Store results over the same documents, all or none."""
+    """Store results over the same documents, all or none. If the file stays held, they wait beside it."""
+    try:
+        return write_results(store, results, parent_id)
+    except StoreBusy as busy:
+        waiting = store.new_waiting_store()
+        write_results(waiting, results, parent_id)
+        raise StoreBusy(
+            f"{str(busy).removesuffix('.')}, so the finished work is in {waiting.path.name}; "
+            "once the database is free, `graphclust recover` or Database.recover() moves it in."
+        ) from None
+
+
+def write_results(store: Store, results: Sequence[Result], parent_id: int | None = None) -> list[Run]:
     with progress.step("Scoring"):  # Before the file is opened, so that it is held only briefly.
         prepared = [(result, result.score_graph, result.scores.details()) for result in results]
     saved = []

@@ -1,0 +1,63 @@
+"""Some of a collection's documents, and two collections as one."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+
+from graphclust.core.documents import Documents
+
+
+def rows_of(documents: Documents, rows: Sequence[int]) -> Documents:
+    def chosen(values: Any) -> Any:
+        return None if values is None else [values[row] for row in rows]
+
+    return replace(
+        documents,
+        texts=chosen(documents.texts),
+        ids=chosen(documents.ids),
+        classes=chosen(documents.classes),
+        columns=None if documents.columns is None else documents.columns.take(pa.array(rows, pa.int64())),
+    )
+
+
+def followed_by(old: Documents, new: Documents) -> Documents:
+    """Where only one of them has ids, the other's documents go by their row numbers in the whole."""
+    ids = None
+    if old.ids or new.ids:
+        ids = [*(old.ids or map(str, range(len(old)))), *(new.ids or map(str, range(len(old), len(old) + len(new))))]
+    classes = None
+    if old.classes or new.classes:
+        classes = [*(old.classes or [()] * len(old)), *(new.classes or [()] * len(new))]
+    return replace(
+        old,
+        texts=[*old.texts, *new.texts],
+        ids=ids,
+        classes=classes,
+        columns=_all_columns(old, new),
+        notes=new.notes,
+        files=(*old.files, *new.files),
+    )
+
+
+def _all_columns(*both: Documents) -> pa.Table | None:
+    tables = [pa.table({}) if documents.columns is None else documents.columns for documents in both]
+    columns = {
+        name: _one_column(
+            [
+                table[name] if name in table.column_names else pa.nulls(len(documents))
+                for table, documents in zip(tables, both, strict=True)
+            ]
+        )
+        for name in dict.fromkeys(name for table in tables for name in table.column_names)
+    }
+    return pa.table(columns) if columns else None
+
+
+def _one_column(parts: list[Any]) -> Any:
+    """In a type that holds both parts, else as text: a year may be a number in Parquet and text in CSV."""
+    try:
+        return pa.concat_tables([pa.table({"c": part}) for part in parts], promote_options="permissive")["c"]
+    except pa.ArrowException:
+        return pa.array([None if cell is None else str(cell) for part in parts for cell in part.to_pylist()])

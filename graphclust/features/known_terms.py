@@ -1,0 +1,24 @@
+"""New texts as vectors over a collection's terms. No text's vector depends on the others that came with it."""
+
+from bisect import bisect_left
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.features.counts import TermCounts
+from graphclust.features.weights import weigh
+
+
+def in_known_terms(new: TermCounts, known: TermCounts, weighting: str) -> sparse.csr_array:
+    """A term that the collection lacks has no column, but adds to the vector's length as its rarest terms do.
+
+    So a text with one familiar word among many strange ones is not close to anything.
+    """
+    places = [bisect_left(known.terms, term) for term in new.terms]
+    found = [at if known.terms[at : at + 1] == [term] else -1 for at, term in zip(places, new.terms, strict=True)]
+    column = np.array(found, np.int64)
+    frequency = np.append(known.document_frequency, 0)[column]
+    vectors = weigh(new.matrix, weighting, np.log(known.matrix.shape[0] / np.maximum(frequency, 1)))
+    shared = vectors[:, np.flatnonzero(column >= 0)]
+    entries = (shared.data, column[column >= 0][shared.indices].astype(np.int32), shared.indptr)
+    return sparse.csr_array(entries, shape=(vectors.shape[0], len(known.terms)))

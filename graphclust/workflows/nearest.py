@@ -1,0 +1,50 @@
+"""The documents of a collection that are most like new ones, by the collection's own similarity."""
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.documents import Documents
+from graphclust.corpus import Corpus
+from graphclust.features.known_terms import in_known_terms
+from graphclust.graph.search import Neighbors, nearest_neighbors
+
+_NEIGHBORS_FOR_SIMILARITY = 5
+_SAMPLED = 1000
+_RAREST_SHARE = 0.01
+_SHARE_OF_USUAL = 0.6
+
+
+def nearest_known(corpus: Corpus, new: Documents, k: int) -> Neighbors:
+    """For each vertex of the new documents, its k nearest vertices of the corpus."""
+    theirs = Corpus(new, corpus.settings)
+    return _search(corpus, in_known_terms(theirs.counts, corpus.counts, corpus.for_cosines.options["weighting"]), k)
+
+
+def similarity(weights: np.ndarray) -> np.ndarray:
+    """How like the collection each document is: its mean cosine with its five nearest."""
+    return weights[:, :_NEIGHBORS_FOR_SIMILARITY].sum(axis=1, dtype=np.float64) / _NEIGHBORS_FOR_SIMILARITY
+
+
+def least_familiar(corpus: Corpus) -> float:
+    """The similarity below which a document is unlike anything known.
+
+    It is what 99% of the collection's own documents reach with the rest, but at most 0.6 of their median, or in
+    a small or uniform collection every ordinary newcomer would be a stranger.
+    """
+
+    def make() -> float:
+        count = corpus.items.vertex_count
+        sample = np.linspace(0, count - 1, min(count, _SAMPLED)).astype(np.int64)
+        found = _search(corpus, corpus.unit_vectors[sample], _NEIGHBORS_FOR_SIMILARITY + 1)
+        own = similarity(found.weight[:, 1:])  # The nearest is the document itself.
+        own = own[own > 0]
+        return float(min(np.quantile(own, _RAREST_SHARE), _SHARE_OF_USUAL * np.median(own))) if len(own) else 0.0
+
+    return corpus.once(make, "least familiar", corpus.for_cosines.settings)
+
+
+def _search(corpus: Corpus, queries: sparse.csr_array, k: int) -> Neighbors:
+    """Only the queries' own terms are indexed, which makes a single document quick and changes no score."""
+    postings = corpus.once(corpus.unit_vectors.tocsc, "postings", corpus.for_cosines.settings)
+    terms = np.unique(queries.indices)
+    return nearest_neighbors(postings[:, terms].tocsr(), k, queries=queries[:, terms])
