@@ -8,9 +8,13 @@ __version__ = "0.1.0"
 # Names load on first use, so that `graphclust --help` does not wait for Numba and SciPy.
 _PUBLIC = {
     "algorithms": ["ALGORITHMS", "algorithm"],
+    "algorithms.best_star": ["best_star"],
+    "algorithms.cliques": ["cliques"],
+    "algorithms.full_star": ["full_star"],
     "algorithms.kmeans": ["kmeans"],
     "algorithms.leiden": ["leiden"],
     "algorithms.majorclust": ["majorclust"],
+    "algorithms.stars": ["stars"],
     "core.clustering": ["Cluster", "Clustering"],
     "core.errors": ["GraphclustError", "InputError", "StoreBusy", "StoreError", "UndefinedMeasure"],
     "core.parameters": ["Parameter"],

@@ -20,9 +20,11 @@ from graphclust.features.language import language_code
 from graphclust.features.tokens import Tokens, tokenize
 from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, weigh
 from graphclust.graph import build
+from graphclust.graph.expected_similarity import above_expected, all_above_expected
 from graphclust.graph.graph import Graph
 from graphclust.graph.near_copies import NeighborLists, neighbor_lists
 from graphclust.graph.sparsify import sparsify
+from graphclust.graph.thresholds import threshold_of_vectors
 
 Part = TypeVar("Part")
 
@@ -148,8 +150,16 @@ class Corpus:
         build.refuse_too_many_neighbors(self.items.vertex_count, k)
         return self.once(lambda: neighbor_lists(self.unit_vectors, k), "lists", k, self.for_cosines.settings)
 
-    def graph(self, neighbors: int | None = None, mutual: bool = False, threshold: float | None = None) -> Graph:
+    def graph(
+        self,
+        neighbors: int | None = None,
+        mutual: bool = False,
+        threshold: float | None = None,
+        expected_similarity: bool = False,
+    ) -> Graph:
         """With no arguments, the default graph."""
+        if expected_similarity:
+            return self._graph_above_expected(neighbors=neighbors, mutual=mutual, threshold=threshold)
         if given := self.documents.graph:
             rule = {"neighbors": neighbors, "mutual": mutual, "threshold": threshold}
             if neighbors is None and threshold is None:
@@ -166,6 +176,27 @@ class Corpus:
             lambda: build.neighbor_graph(self.items, self.neighbor_lists(k), mutual, threshold),
         )
 
+    def graph_at(self, threshold: float | None) -> Graph:
+        """Every pair that reaches the threshold, which is derived if None."""
+        if threshold is None:
+            threshold = self.once(lambda: threshold_of_vectors(self.unit_vectors), "level", self.for_cosines.settings)
+        return self.graph(threshold=threshold)
+
+    def _graph_above_expected(self, **rule: Any) -> Graph:
+        def make() -> Graph:
+            vectors = self.unit_vectors
+            return (
+                above_expected(self.graph(**rule), vectors)
+                if any(rule.values())
+                else all_above_expected(self.items, vectors)
+            )
+
+        return self.graph_by(rule | {"expected_similarity": True}, make)
+
+    def rebuildable(self, graph: Graph) -> Graph:
+        """A graph of these texts, able to find the pairs that it lacks. It holds on to nothing but the documents."""
+        return replace(graph, at_threshold=Corpus(self.documents, self.options).graph_at) if self.has_text else graph
+
     def graph_by(self, rule: Mapping[str, Any], make: Callable[[], Graph]) -> Graph:
         """The graph that `rule` describes in full: from memory, else from the shelf, else made now."""
         given = self.for_cosines.settings | dict(rule)
@@ -174,6 +205,6 @@ class Corpus:
         def find_or_make() -> Graph:
             key = key_of(self.documents.content_key, parameters, COUNTS_VERSION, build.GRAPH_VERSION)
             stored = self.shelf and self.shelf.graph(key, self.items)
-            return stored or replace(make(), parameters=parameters, key=key)
+            return self.rebuildable(stored or replace(make(), parameters=parameters, key=key))
 
         return self.once(find_or_make, "graph", sorted(parameters.items()))

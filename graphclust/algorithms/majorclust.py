@@ -6,15 +6,24 @@ from graphclust.algorithms import algorithm
 from graphclust.core.clustering import Clustering
 from graphclust.core.kernels import kernel
 from graphclust.core.parameters import SEED
+from graphclust.corpus import Corpus
 from graphclust.graph.graph import Graph
+from graphclust.graph.walks import WALKS_EACH, steps_for, walk_graph
 
 
-@algorithm("majorclust", SEED)
+def graph_of_texts(corpus: Corpus) -> Graph:
+    """The walk graph, which is made from the default graph and so needs no search of its own."""
+    steps = steps_for(corpus.items.vertex_count)
+    return corpus.graph_by({"walks": WALKS_EACH, "walk_steps": steps}, lambda: walk_graph(corpus.graph(), steps))
+
+
+@algorithm("majorclust", SEED, own_graph=graph_of_texts)
 def majorclust(graph: Graph, *, seed: int = 0) -> Clustering:
     """Each vertex joins the cluster to which its edges weigh most, until none moves.
 
     Every vertex starts alone, and `seed` sets the order of the visits. A vertex moves only for a strict
     gain, so the loop ends. The graph decides the outcome: a dense one collapses and a sparse one shatters.
+    A graph is clustered as it is given. `cluster(texts, "majorclust")` builds one that suits the method.
     """
     order = np.random.default_rng(seed).permutation(graph.vertex_count)
     return Clustering.from_labels(graph.items, settle(*graph.arrays, order))

@@ -15,6 +15,7 @@ GRAPH_VERSION = 1
 DEFAULT_NEIGHBORS = 30
 MOST_EDGES = 100_000_000
 
+THRESHOLD = Parameter("threshold", float, "Link the pairs that are at least this similar.", minimum=0)
 GRAPH_OPTIONS = (
     Parameter(
         "neighbors",
@@ -23,7 +24,13 @@ GRAPH_OPTIONS = (
         minimum=1,
     ),
     Parameter("mutual", bool, "Keep a link only if each end is among the other's nearest.", default=False),
-    Parameter("threshold", float, "Link the pairs that are at least this similar.", minimum=0),
+    THRESHOLD,
+    Parameter(
+        "expected_similarity",
+        bool,
+        "Link only the pairs that are more similar than each end is expected to be to any text.",
+        default=False,
+    ),
 )
 
 _ROUNDING = 1e-6  # Float32 sums leave the cosine of equal vectors this far from 1.
@@ -70,10 +77,10 @@ def refuse_too_many_neighbors(vertex_count: int, k: int) -> None:
         )
 
 
-def sampled_similarities(vectors: sparse.csr_array) -> tuple[np.ndarray, float]:
+def sampled_similarities(vectors: sparse.csr_array, pairs: int = _SAMPLED_SCORES) -> tuple[np.ndarray, float]:
     """The positive cosines of evenly spaced vertices with all others, and how many edges each stands for."""
     count = vectors.shape[0]
-    sample = np.unique(np.linspace(0, count - 1, min(count, max(_SAMPLED_SCORES // max(count, 1), 50))).astype(int))
+    sample = np.unique(np.linspace(0, count - 1, min(count, max(pairs // max(count, 1), 50))).astype(int))
     scores = (vectors @ vectors[sample].T).tocoo()
     return scores.data[scores.row != sample[scores.col]], count / max(len(sample), 1) / 2
 

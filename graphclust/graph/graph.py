@@ -1,6 +1,6 @@
 """The one internal form of a graph."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -28,6 +28,8 @@ class Graph:
     parameters: Mapping[str, Any] = field(default_factory=dict)  # how it was built
     complete_from: float | None = None  # it holds every pair at least this similar; None if unknown
     key: str | None = None  # by which a database finds it again
+    # For a graph of texts: makes their graph of every pair that reaches a threshold, derived if None.
+    at_threshold: "Callable[[float | None], Graph] | None" = None
 
     @classmethod
     def from_edges(

@@ -14,7 +14,7 @@ from graphclust.core.clustering import Clustering
 from graphclust.core.errors import InputError
 from graphclust.core.parameters import SEED, Parameter, resolve
 from graphclust.corpus import TEXT_OPTIONS, Corpus, Shelf
-from graphclust.graph.build import GRAPH_OPTIONS
+from graphclust.graph.build import GRAPH_OPTIONS, THRESHOLD
 from graphclust.graph.foreign import is_graph
 from graphclust.graph.graph import Graph
 from graphclust.naming.describe import describe
@@ -63,7 +63,9 @@ def read_corpus(source: Source, options: Mapping[str, Any], shelf: Shelf | None 
 
 def options_of(algorithm: Algorithm) -> list[Parameter]:
     """Everything that can be set when this algorithm runs on documents."""
-    shared = (*TEXT_OPTIONS, *(GRAPH_OPTIONS if algorithm.takes == "graph" else ()), SEED)
+    # A method with a threshold of its own needs every pair that reaches it, so no other rule may thin its graph.
+    shapes_graph = algorithm.takes == "graph" and THRESHOLD not in algorithm.parameters
+    shared = (*TEXT_OPTIONS, *(GRAPH_OPTIONS if shapes_graph else ()), SEED)
     return list({option.name: option for option in (*shared, *algorithm.parameters)}.values())
 
 

@@ -139,6 +139,6 @@ def load_run(store: Store, run_id: int) -> Run:
         graph = None if about.graph_id is None else graphs.load_graph(connection, about.graph_id, documents.items)
         known = runs.load_scores(connection, run_id)
     corpus = Corpus(documents, about.options, StoreShelf(store))
-    clustering = replace(clustering, graph=graph, parameters=about.parameters)
+    clustering = replace(clustering, graph=graph and corpus.rebuildable(graph), parameters=about.parameters)
     scores = Scores(corpus.for_scoring, clustering, known)
     return Run(store=store, run_id=run_id, corpus=corpus, clustering=clustering, scores=scores, **vars(about))

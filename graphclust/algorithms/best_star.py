@@ -1,0 +1,18 @@
+"""BestStar."""
+
+from graphclust.algorithms.links import Links, threshold_algorithm
+from graphclust.core.clustering import Clustering
+from graphclust.core.ragged import best_in_each
+from graphclust.graph.graph import Graph
+
+
+@threshold_algorithm("best-star")
+def best_star(graph: Graph, *, threshold: float | None = None, order: str = "degree") -> Clustering:
+    """As Stars, but each item ends with the centre that is most similar to it.
+
+    Of equally similar centres the earlier wins.
+    """
+    links = Links.of(graph, threshold, order)
+    vertex, star, strength = links.full_stars()
+    closest = best_in_each(vertex, strength, graph.vertex_count)
+    return links.clustering(vertex[closest], star[closest], strength[closest])

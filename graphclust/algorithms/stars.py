@@ -1,0 +1,18 @@
+"""Stars."""
+
+from graphclust.algorithms.links import Links, threshold_algorithm
+from graphclust.core.clustering import Clustering
+from graphclust.core.ragged import best_in_each
+from graphclust.graph.graph import Graph
+
+
+@threshold_algorithm("stars")
+def stars(graph: Graph, *, threshold: float | None = None, order: str = "degree") -> Clustering:
+    """Each item that is in no cluster yet starts one, and takes the unassigned items linked to it.
+
+    Two items are linked when their similarity is at least `threshold`, which is derived if not given.
+    """
+    links = Links.of(graph, threshold, order)
+    vertex, star, strength = links.full_stars()
+    earliest = best_in_each(vertex, -star, graph.vertex_count)
+    return links.clustering(vertex[earliest], star[earliest], strength[earliest])

@@ -1,0 +1,80 @@
+"""A graph on which label propagation neither shatters nor collapses, derived from a neighbour graph.
+
+A neighbour graph fails MajorClust in two ways. Its edges are all local, so a tight knot of texts holds itself
+together and never joins its topic. And its edges between topics weigh nearly as much as those inside, so one label
+can flood it. Here edges reach as far as a short random walk, which opens the knots, and they weigh by how alike
+longer walks from their two ends spread out, which closes the borders.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.kernels import kernel
+from graphclust.graph.graph import Graph
+
+WALKS_EACH = 20
+_PROFILE_WIDTH = 64
+_ROUNDING = 1e-5  # Profiles that deviate by less than this are all the same: the walks have mixed completely.
+
+
+def steps_for(vertex_count: int) -> int:
+    """One step for each power of ten, since a step widens a walk's reach about tenfold."""
+    return max(len(str(vertex_count)) - 1, 1)
+
+
+def walk_graph(graph: Graph, steps: int) -> Graph:
+    """Link each vertex to where its walks end, by the squared correlation of their profiles at twice the steps."""
+    count = graph.vertex_count
+    if not graph.edge_count:
+        return Graph(graph.items, graph.adjacency)
+    random = np.random.default_rng(0)
+    # A walk may stay where it is, or the two ends of a lone edge would swap places for ever and never look alike.
+    heaviest = graph.adjacency.max(axis=1).toarray()
+    moves = (graph.adjacency + sparse.diags_array(np.where(heaviest > 0, heaviest, 1))).tocsr()
+    degree = moves.sum(axis=1)
+    moves.data /= np.repeat(degree, np.diff(moves.indptr))
+
+    start = np.repeat(np.arange(count, dtype=np.int32), WALKS_EACH)
+    end, running = start.copy(), np.cumsum(moves.data)
+    for _ in range(steps):
+        _step(moves.indptr, moves.indices, running, random.random(len(end)), end)
+    profiles = _profiles(moves.astype(np.float32), degree * (heaviest > 0), 2 * steps, random)
+    likeness = _dot_products(profiles, start, end)
+
+    kept = (start != end) & (likeness > 0)
+    ends = np.minimum(start, end)[kept], np.maximum(start, end)[kept]
+    summed = sparse.csr_array((likeness[kept] ** 2 / WALKS_EACH, ends), shape=(count, count)).tocoo()
+    return Graph.from_edges(graph.items, summed.row, summed.col, summed.data)
+
+
+def _profiles(moves: sparse.csr_array, degree: np.ndarray, steps: int, random: np.random.Generator) -> np.ndarray:
+    """Where a walk from each vertex ends, less where an endless one would: projected at random, at unit length."""
+    profiles = random.standard_normal((len(degree), _PROFILE_WIDTH), np.float32)
+    profiles -= np.einsum("v,vc->c", degree / degree.sum(), profiles)
+    for _ in range(steps):
+        profiles = moves @ profiles
+    profiles[:, 0] = _ROUNDING
+    return profiles / np.linalg.norm(profiles, axis=1, keepdims=True)
+
+
+@kernel
+def _step(indptr: np.ndarray, neighbors: np.ndarray, running: np.ndarray, draws: np.ndarray, at: np.ndarray) -> None:
+    for walk in range(len(at)):
+        # The chances of each vertex add up to 1, so the running total enters vertex v at v.
+        edge, last, wanted = indptr[at[walk]], indptr[at[walk] + 1] - 1, at[walk] + draws[walk]
+        while edge < last:
+            middle = (edge + last) >> 1
+            below = running[middle] < wanted
+            edge, last = middle + 1 if below else edge, last if below else middle
+        at[walk] = neighbors[edge]
+
+
+@kernel
+def _dot_products(rows: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    products = np.zeros(len(first), np.float32)
+    for pair in range(len(first)):
+        one, other, total = rows[first[pair]], rows[second[pair]], np.float32(0)
+        for column in range(len(one)):
+            total += one[column] * other[column]
+        products[pair] = total
+    return products
