@@ -34,6 +34,7 @@ _PUBLIC = {
     "measures.silhouette": ["silhouette"],
     "store.deleting": ["Deletion"],
     "workflows.assigning": ["Assignment"],
+    "store.examples": ["example_queries"],
     "workflows.database": ["Database"],
     "workflows.pipeline": ["cluster", "similarity_graph"],
     "workflows.result": ["Result"],
