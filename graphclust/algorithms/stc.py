@@ -1,0 +1,142 @@
+"""Suffix Tree Clustering (Zamir and Etzioni, 1998)."""
+
+import numpy as np
+
+from graphclust.algorithms import algorithm
+from graphclust.algorithms.labelling import MAX_CLUSTERS, MIN_DOCUMENTS, VAGUE_WEIGHT, vague_terms
+from graphclust.core.clustering import Clustering, Description
+from graphclust.core.kernels import kernel
+from graphclust.core.parameters import Parameter
+from graphclust.core.ragged import best_in_each, offsets_of
+from graphclust.corpus import Corpus
+from graphclust.features.repeats import Repeats, find_repeats
+
+BASE_CLUSTERS = Parameter("base_clusters", int, "How many of the best phrases are merged.", minimum=1, maximum=10_000)
+OVERLAP = Parameter(
+    "overlap", float, "Phrases merge when each shares more than this of its texts.", minimum=0, maximum=1
+)
+SINGLE_WORD_WEIGHT = Parameter("single_word_weight", float, "The length that a one-word phrase counts as.", minimum=0)
+MAX_SHARE = Parameter(
+    "max_share",
+    float,
+    "A word in more than this share of the texts is too common to count; 0.6, or 1 for under ten texts.",
+    minimum=0,
+    maximum=1,
+)
+
+_FULL_LENGTH = 6  # Further words add nothing to a phrase's score.
+_READABLE_LENGTH = 4
+_WORTH_WHEN_COVERED = 0.4
+
+
+@algorithm(
+    "stc",
+    MAX_CLUSTERS,
+    BASE_CLUSTERS,
+    OVERLAP,
+    SINGLE_WORD_WEIGHT,
+    VAGUE_WEIGHT,
+    MIN_DOCUMENTS,
+    MAX_SHARE,
+    takes="corpus",
+)
+def stc(
+    corpus: Corpus,
+    *,
+    max_clusters: int = 15,
+    base_clusters: int = 100,
+    overlap: float = 0.4,
+    single_word_weight: float = 1.0,
+    vague_weight: float = 0.1,
+    min_documents: int = 2,
+    max_share: float | None = None,
+) -> Clustering:
+    """Overlapping clusters of the texts that share phrases, each named by its best phrase.
+
+    Each shared phrase is a base cluster. The best are linked where they hold much the same texts, and the
+    clusters are the connected components. A cluster's score is the sum of its base clusters' scores.
+    """
+    text_count = corpus.items.vertex_count
+    if max_share is None:
+        max_share = 0.6 if text_count >= 10 else 1.0
+    repeats = find_repeats(corpus.label_tokens)
+    scores = base_scores(corpus, repeats, single_word_weight, vague_weight, min_documents, max_share)
+    phrases = np.lexsort((repeats.length, -scores))[: min(base_clusters, np.count_nonzero(scores))]
+    scores = scores[phrases]
+
+    base, text = repeats.texts(phrases)
+    component = _components(offsets_of(repeats.support[phrases]), text, text_count, overlap)
+    pairs, pair = np.unique(component[base] * text_count + text, return_inverse=True)
+    cluster, vertex = np.divmod(pairs, text_count)
+    chosen = _most_covering(cluster, vertex, len(phrases), text_count, max_clusters)
+
+    # A long phrase is good evidence and a poor name, and so is the tail of one.
+    brevity = np.minimum(_READABLE_LENGTH / repeats.length[phrases], 1) ** 2
+    naming = best_in_each(component, scores * brevity * (0.1 + repeats.is_complete[phrases]), len(phrases))
+    totals = np.bincount(component, scores)
+    descriptions = [Description(repeats.label(phrases[naming[c]]), score=float(totals[c])) for c in chosen.nonzero()[0]]
+    evidence, kept = np.bincount(pair, scores[base]), chosen[cluster]
+    return Clustering.from_vertices(
+        corpus.items,
+        vertex[kept],
+        chosen.cumsum()[cluster[kept]] - 1,
+        evidence[kept] / evidence[kept].max(initial=0),
+        descriptions=descriptions,
+        parameters={"max_share": max_share},
+    )
+
+
+def base_scores(
+    corpus: Corpus,
+    repeats: Repeats,
+    single_word_weight: float,
+    vague_weight: float,
+    min_documents: int,
+    max_share: float,
+) -> np.ndarray:
+    """|B| f(|P|) for each phrase, where |P| leaves out stop words and the words that are too rare or too common."""
+    frequency = corpus.counts.document_frequency
+    counted = (frequency >= min_documents) & (frequency <= max_share * corpus.items.vertex_count)
+    length = repeats.count_terms(counted)
+    scores = repeats.support * np.where(length == 1, single_word_weight, np.minimum(length, _FULL_LENGTH))
+    scores[repeats.count_terms(vague_terms(repeats.tokens, counted)) == length] *= vague_weight
+    scores[(repeats.support < min_documents) | repeats.consist_of(corpus.ignored_labels(repeats.tokens.terms))] = 0
+    return scores
+
+
+@kernel
+def _components(starts: np.ndarray, texts: np.ndarray, text_count: int, overlap: float) -> np.ndarray:
+    """For each base cluster, the first of those that it is linked to, directly or not."""
+    component = np.arange(len(starts) - 1)
+    holder = np.full(text_count, -1)
+    for one in range(len(component)):
+        for entry in range(starts[one], starts[one + 1]):
+            holder[texts[entry]] = one
+        for other in range(one):
+            shared, larger = 0, max(starts[one + 1] - starts[one], starts[other + 1] - starts[other])
+            for entry in range(starts[other], starts[other + 1]):
+                shared += holder[texts[entry]] == one
+            if shared / larger > overlap and component[one] != component[other]:
+                first, later = min(component[one], component[other]), max(component[one], component[other])
+                for base in range(later, one + 1):
+                    if component[base] == later:
+                        component[base] = first
+    return component
+
+
+@kernel
+def _most_covering(cluster: np.ndarray, text: np.ndarray, cluster_count: int, text_count: int, most: int) -> np.ndarray:
+    """A mask of the clusters to keep: each time the largest, where a text counts less for each that has it already."""
+    chosen, worth = np.zeros(cluster_count, np.bool_), np.ones(text_count)
+    for _ in range(min(most, cluster_count)):
+        gain = np.zeros(cluster_count)
+        for entry in range(len(text)):
+            gain[cluster[entry]] += 0 if chosen[cluster[entry]] else worth[text[entry]]
+        best = gain.argmax()
+        if gain[best] == 0:
+            break
+        chosen[best] = True
+        for entry in range(len(text)):
+            if cluster[entry] == best:
+                worth[text[entry]] *= _WORTH_WHEN_COVERED
+    return chosen
