@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
+import numpy as np
 from scipy import sparse
 
 from graphclust.core import progress
@@ -17,6 +18,7 @@ from graphclust.core.parameters import Parameter, resolve
 from graphclust.features.counts import COUNTS_VERSION, TermCounts, count_terms
 from graphclust.features.ignored import IGNORING_OPTIONS, counted_tokens, counts_without, terms_of
 from graphclust.features.language import language_code
+from graphclust.features.structure import DEFAULT_STRUCTURE_WEIGHT, PATH_WEIGHTING, STRUCTURE_WEIGHT, count_paths, mix
 from graphclust.features.tokens import Tokens, tokenize
 from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, weigh
 from graphclust.graph import build
@@ -32,6 +34,7 @@ TEXT_OPTIONS = (
     Parameter("language", str, "Language of the stop words and stems, such as en or es; detected if not given."),
     Parameter("weighting", str, "SMART code of the term weights.", default=DEFAULT_WEIGHTING, choices=WEIGHTINGS),
     *IGNORING_OPTIONS,
+    STRUCTURE_WEIGHT,
 )
 
 
@@ -51,6 +54,10 @@ class Corpus:
         self.options = resolve(TEXT_OPTIONS, options or {})
         if self.options["language"] is not None:
             self.options["language"] = language_code(self.options["language"])
+        if documents.structures is None:
+            self.options["structure_weight"] = None
+        elif self.options["structure_weight"] is None:
+            self.options["structure_weight"] = DEFAULT_STRUCTURE_WEIGHT
         self.shelf = shelf
         self._parts: dict[str, Any] = {}
 
@@ -139,12 +146,30 @@ class Corpus:
 
     @property
     def unit_vectors(self) -> sparse.csr_array:
-        return self.for_cosines.vectors
+        """Their dot products are the similarities. Process models have columns for paths after those for terms."""
+        text, weight = self.for_cosines.vectors, self.options["structure_weight"]
+        if not weight:
+            return text
+        return self.once(
+            lambda: mix(text, weigh(self.path_counts.matrix, PATH_WEIGHTING), weight), "mix", self.for_cosines.settings
+        )
+
+    @property
+    def path_counts(self) -> TermCounts:
+        """Empty rows, except for process models."""
+        return self.once(
+            lambda: count_paths(self.documents.vertex_structures or [""] * self.items.vertex_count), "paths"
+        )
+
+    @property
+    def blank(self) -> np.ndarray:
+        """A mask of the vertices with nothing to compare them by: no usable word, and no structure that counts."""
+        return self.counts.wordless & (self.path_counts.wordless if self.options["structure_weight"] else True)
 
     @property
     def for_scoring(self) -> "Corpus":
         """The variant on which every run of these documents is scored, so that their scores compare."""
-        return self.variant(weighting=None, query=None, ignore_words=None, ignore_labels=None)
+        return self.variant(weighting=None, structure_weight=None, query=None, ignore_words=None, ignore_labels=None)
 
     def neighbor_lists(self, k: int = build.DEFAULT_NEIGHBORS) -> NeighborLists:
         build.refuse_too_many_neighbors(self.items.vertex_count, k)

@@ -27,8 +27,8 @@ def kmeans_of_texts(corpus: Corpus, *, k: int | None = None, spherical: bool = T
 
     With no k, it is the number of communities that Leiden finds in the default graph.
     """
-    rows = sparse.csr_array(corpus.unit_vectors if spherical else corpus.vectors)
-    placed = ~corpus.counts.wordless
+    rows = sparse.csr_array(corpus.unit_vectors if spherical or corpus.options["structure_weight"] else corpus.vectors)
+    placed = ~corpus.blank
     if k is None:
         communities = leiden(corpus.graph(), seed=seed).vertex_labels
         k = int(np.count_nonzero(np.bincount(communities) > 1)) or len(communities)

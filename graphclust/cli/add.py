@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import graphclust as gc
-from graphclust.cli.options import column_options, database_option, given
+from graphclust.cli.inputs import input_argument, input_options
+from graphclust.cli.options import database_option, given
 from graphclust.cli.report import counted
 from graphclust.cli.terminal import print_table, say, showing_progress
 
@@ -20,13 +21,15 @@ _CLUSTERS_SHOWN = 40
 
 
 @click.command("add")
-@click.argument("source", metavar="INPUT", type=click.Path(path_type=Path))
+@input_argument(required=True)
 @click.option("--run", "run_id", type=int, metavar="RUN", help="The run to add to.  [default: the latest]")
 @database_option
-@column_options
+@input_options
 @click.option("--dry-run", is_flag=True, help="Only say where the documents would go; store nothing.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Also write where each one went.")
-def command(source: Path, run_id: int | None, db: Path | None, dry_run: bool, out: Path | None, **options: Any) -> None:
+def command(
+    source: tuple[Path, ...], run_id: int | None, db: Path | None, dry_run: bool, out: Path | None, **options: Any
+) -> None:
     """Place new documents in a run's clusters, in a new run.
 
     The clusters keep their numbers and names. A document that is unlike anything known stays unassigned.
@@ -39,7 +42,7 @@ def command(source: Path, run_id: int | None, db: Path | None, dry_run: bool, ou
         run = gc.Database(db).get_run(run_id)
         new = read_new(run, source, given(options))
         if out:
-            check_destination(out, TABLE_FORMATS, [source, *new.files], run.store)
+            check_destination(out, TABLE_FORMATS, new.files, run.store)
         placed = run.assign(new) if dry_run or out else None
         child = None if dry_run else run.add(new)
         if out and placed:

@@ -17,12 +17,6 @@ database_option = click.option(
 )
 
 
-def column_options(command: Any) -> Any:
-    command = click.option("--label", metavar="COL", help="Column of reference classes, used only to score.")(command)
-    command = click.option("--id", metavar="COL", help="Column of ids.")(command)
-    return click.option("--text", metavar="COL", multiple=True, help="Column of text. Repeat to join several.")(command)
-
-
 def given(options: dict[str, Any]) -> dict[str, Any]:
     """The options that the user set."""
     return {name: value for name, value in options.items() if value is not None and value != ()}

@@ -69,7 +69,7 @@ def _print_documents(result: "Result") -> None:
     say(f"{documents.name}: {counted(len(documents), 'document')}{copies}, language {result.parameters['language']}")
     for note in documents.notes:
         say(note)
-    if wordless := int(corpus.items.copies[corpus.counts.wordless].sum()):
+    if wordless := int(corpus.items.copies[corpus.blank].sum()):
         say(f"{counted(wordless, 'document')} with no usable word: kept, and unassigned.")
 
 

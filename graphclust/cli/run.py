@@ -7,20 +7,24 @@ import click
 
 import graphclust as gc
 from graphclust.cli import report
-from graphclust.cli.options import ClusteringCommand, column_options, database_option, given
+from graphclust.cli.inputs import input_argument, input_options
+from graphclust.cli.options import ClusteringCommand, database_option, given
 from graphclust.cli.terminal import showing_progress
 
 
 @click.command("run", cls=ClusteringCommand)
-@click.argument("source", metavar="[INPUT]", type=click.Path(path_type=Path), required=False)
+@input_argument(required=False)
 @database_option
-@column_options
+@input_options
 @click.option("--graph-sql", metavar="QUERY", help="Cluster the graph whose source, target and weight this returns.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Also write the memberships here.")
-def command(source: Path | None, db: Path | None, algorithms: list[str], out: Path | None, **options: Any) -> None:
+def command(
+    source: tuple[Path, ...] | None, db: Path | None, algorithms: list[str], out: Path | None, **options: Any
+) -> None:
     """Cluster documents, store the run and print its clusters.
 
-    With no INPUT, the sample is used. Repeat --algorithm to compare several, scored on one graph.
+    Each INPUT is a file, a folder, or - for standard input; with none, the sample is used.
+    Repeat --algorithm to compare several, scored on one graph.
     """
     from graphclust.workflows.destination import check_destination
     from graphclust.workflows.export import FORMATS
@@ -30,7 +34,7 @@ def command(source: Path | None, db: Path | None, algorithms: list[str], out: Pa
         if out:
             if len(algorithms) > 1:
                 raise gc.InputError("--out holds one run, so give it with one --algorithm.")
-            check_destination(out, FORMATS, [source] if source else [], database.store)
+            check_destination(out, FORMATS, source or (), database.store)
         query = options.pop("graph_sql")
         if query and source:
             raise gc.InputError("Give either an INPUT or --graph-sql, not both.")

@@ -7,6 +7,7 @@ from typing import Any
 import pyarrow as pa
 
 from graphclust.core.documents import Documents
+from graphclust.core.errors import InputError
 
 
 def rows_of(documents: Documents, rows: Sequence[int]) -> Documents:
@@ -16,6 +17,7 @@ def rows_of(documents: Documents, rows: Sequence[int]) -> Documents:
     return replace(
         documents,
         texts=chosen(documents.texts),
+        structures=chosen(documents.structures),
         ids=chosen(documents.ids),
         classes=chosen(documents.classes),
         columns=None if documents.columns is None else documents.columns.take(pa.array(rows, pa.int64())),
@@ -24,6 +26,8 @@ def rows_of(documents: Documents, rows: Sequence[int]) -> Documents:
 
 def followed_by(old: Documents, new: Documents) -> Documents:
     """Where only one of them has ids, the other's documents go by their row numbers in the whole."""
+    if (old.structures is None) != (new.structures is None):
+        raise InputError("Process models and other documents cannot be in one collection.")
     ids = None
     if old.ids or new.ids:
         ids = [*(old.ids or map(str, range(len(old)))), *(new.ids or map(str, range(len(old), len(old) + len(new))))]
@@ -33,6 +37,7 @@ def followed_by(old: Documents, new: Documents) -> Documents:
     return replace(
         old,
         texts=[*old.texts, *new.texts],
+        structures=[*(old.structures or ()), *(new.structures or ())] or None,
         ids=ids,
         classes=classes,
         columns=_all_columns(old, new),

@@ -1,11 +1,11 @@
 """A collection of documents, as it leaves the readers."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -29,6 +29,8 @@ class Documents:
     name: str = "documents"
     notes: tuple[str, ...] = ()  # what the reader chose or met, for the user to read
     files: tuple[Path, ...] = ()  # those that were read, which no output may overwrite
+    roles: Mapping[str, Any] | None = None  # the columns that were read as text, id and label
+    structures: Sequence[str] | None = None  # set for process models: see features/structure.py
     graph: "Graph | None" = None  # set when the documents are just the vertices of this graph, with no text
 
     def __post_init__(self) -> None:
@@ -40,12 +42,19 @@ class Documents:
         return len(self.texts)
 
     @cached_property
+    def contents(self) -> Sequence[str]:
+        """What makes two rows copies: the same text and, for process models, the same structure."""
+        if self.structures is None:
+            return self.texts
+        return [f"{text}\0{structure}" for text, structure in zip(self.texts, self.structures, strict=True)]
+
+    @cached_property
     def items(self) -> Items:
-        """The one place where rows get their canonical order: a vertex for each distinct text, sorted."""
+        """The one place where rows get their canonical order: a vertex for each distinct content, sorted."""
         if self.graph:
             return self.graph.items
-        vertex_of = {text: vertex for vertex, text in enumerate(sorted(set(self.texts)))}
-        vertex = np.fromiter(map(vertex_of.__getitem__, self.texts), np.int32, len(self))
+        vertex_of = {content: vertex for vertex, content in enumerate(sorted(set(self.contents)))}
+        vertex = np.fromiter(map(vertex_of.__getitem__, self.contents), np.int32, len(self))
         return Items(range(len(self)) if self.ids is None else self.ids, vertex, len(vertex_of))
 
     @cached_property
@@ -53,8 +62,17 @@ class Documents:
         return [self.texts[row] for row in self.items.first_row.tolist()]
 
     @cached_property
+    def vertex_contents(self) -> list[str]:
+        return [self.contents[row] for row in self.items.first_row.tolist()]
+
+    @cached_property
+    def vertex_structures(self) -> list[str] | None:
+        structures = self.structures
+        return None if structures is None else [structures[row] for row in self.items.first_row.tolist()]
+
+    @cached_property
     def content_key(self) -> str:
         """Changes with the set of distinct inputs, and not with ids, classes, columns or order."""
         if self.graph and self.graph.key:
             return self.graph.key
-        return key_of_texts(self.vertex_texts)
+        return key_of_texts(self.vertex_contents)

@@ -1,4 +1,4 @@
-"""Which columns of a table are the text, the id and the class."""
+"""From a table whose columns have their roles to Documents."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,48 +7,77 @@ import pyarrow as pa
 
 from graphclust.core.documents import Documents
 from graphclust.core.errors import InputError, brief
+from graphclust.readers import names
+from graphclust.readers.cells import SEVERAL, as_text
+from graphclust.readers.limits import refuse_long_document
+from graphclust.readers.records import Records
+from graphclust.readers.roles import Roles
+
+# What databases write in place of an abstract. As text it would draw those records into one cluster.
+_NO_ABSTRACT = "[No abstract available]"
 
 
-def documents_from(
-    table: pa.Table, name: str, text: str | Sequence[str] | None, id: str | None, label: Any
-) -> Documents:
-    if not table.num_rows:
-        raise InputError(f"There are no documents in {name}.")
-    label_column = label if isinstance(label, str) else None
-    text_columns = [text] if isinstance(text, str) else list(text or [_guess_text(table, (id, label_column))])
-    if label_column in text_columns:
-        raise InputError(f"The column {brief(label)} cannot be both the text and the reference class.")
-    if id is None and "id" in table.column_names and "id" not in text_columns:
-        id = "id"
-    parts = zip(*(_values(table, column) for column in text_columns), strict=True)
-    labels = _values(table, label_column) if label_column else label
-    if labels is not None and len(labels) != table.num_rows:
-        raise InputError(f"There are {len(labels):,} labels for {table.num_rows:,} documents.")
-    others = [column for column in table.column_names if column not in (*text_columns, id)]
+def documents_from(records: Records, roles: Roles) -> Documents:
+    table = records.table
+    if not roles.text:
+        raise InputError(
+            f"Say which column of {records.name} holds the text, with --text or text=: "
+            f"it has {names.listing(table.column_names)}."
+        )
+    parts = [_texts(table[name]) for name in roles.text]
+    texts = parts[0]
+    if len(parts) > 1:
+        texts = ["\n\n".join(part for part in row if part and part != _NO_ABSTRACT) for row in zip(*parts, strict=True)]
+    refuse_long_text(texts, records.name)
+
+    # Columns that were joined stay columns too, and so does an id that has a name of its own.
+    used = (roles.text[0] if len(parts) == 1 else None, roles.id if names.plain(roles.id or "") == "id" else None)
+    others = [name for name in table.column_names if name not in used]
+    taken = f"Text: {' + '.join(roles.text)}. Id: {roles.id or 'the row number'}."
     return Documents(
-        texts=["\n\n".join(str(part) for part in row if part is not None) for row in parts],
-        ids=None if id is None else [str(value) for value in _values(table, id)],
-        classes=None if labels is None else [_classes(value) for value in labels],
+        texts=texts,
+        ids=None if roles.id is None else _ids(table[roles.id], roles.id, records.name),
+        classes=None if roles.label is None else classes_of(table[roles.label].to_pylist()),
         columns=table.select(others) if others else None,
-        name=name,
+        name=records.name,
+        notes=(taken + (f" Classes: {roles.label}." if roles.label else ""), *records.notes),
+        structures=records.structures,
+        files=records.files,
+        roles={"text": list(roles.text), "id": roles.id, "label": roles.label},
     )
 
 
-def _guess_text(table: pa.Table, taken: tuple[str | None, ...]) -> str:
-    free = [column for column in table.column_names if column not in taken]
-    if "text" in free:
-        return "text"
-    if len(free) == 1:
-        return free[0]
-    raise InputError(f"Say which column holds the text: one of {', '.join(free)}.")
+def refuse_long_text(texts: Sequence[str], name: str) -> None:
+    refuse_long_document(max(map(len, texts), default=0), f"A text in {name}")
 
 
-def _values(table: pa.Table, column: str) -> list[Any]:
-    if column not in table.column_names:
-        raise InputError(f"There is no column {brief(column)}; the columns are {', '.join(table.column_names)}.")
-    return table[column].to_pylist()
+def classes_of(labels: Sequence[Any]) -> list[tuple[str, ...]]:
+    def classes(label: Any) -> tuple[str, ...]:
+        if isinstance(label, SEVERAL):
+            return tuple(sorted({name for each in label for name in classes(each)}))
+        name = as_text(label).strip()
+        return (name,) if name else ()
+
+    return list(map(classes, labels))
 
 
-def _classes(value: Any) -> tuple[str, ...]:
-    held = value if isinstance(value, list | tuple | set) else [value]
-    return tuple(sorted({str(each) for each in held if each is not None and each == each and each != ""}))
+def _texts(column: pa.ChunkedArray) -> list[str]:
+    values = column.to_pylist()
+    is_text = column.type in (pa.string(), pa.large_string()) and not column.null_count
+    return values if is_text else list(map(as_text, values))
+
+
+def _ids(column: pa.ChunkedArray, column_name: str, name: str) -> list[str]:
+    ids = _texts(column)
+    if len(set(ids)) == len(ids) and "" not in ids:
+        return ids
+    remedy = "name another column with --id, or number the rows with --id ''"
+    first_row: dict[str, int] = {}
+    for row, id in enumerate(ids, 1):
+        if not id:
+            raise InputError(f"Data row {row:,} of {name} has nothing in the column {brief(column_name)}; {remedy}.")
+        if first_row.setdefault(id, row) != row:
+            raise InputError(
+                f"The id {brief(id)} is repeated in data rows {first_row[id]:,} and {row:,} of {name}; {remedy}."
+            )
+    return ids

@@ -101,12 +101,10 @@ def _save_content(connection: Connection, documents: Documents, first_vertex_id:
             vertex_count=count,
         )
         texts = pa.array(documents.vertex_texts, pa.large_string())
-        insert(
-            connection,
-            "vertices",
-            {"vertex_id": first_vertex_id + np.arange(count), "text": texts},
-            content_id=content_id,
-        )
+        vertices = {"vertex_id": first_vertex_id + np.arange(count), "text": texts}
+        if documents.structures is not None:
+            vertices["structure"] = pa.array(documents.vertex_structures, pa.large_string())
+        insert(connection, "vertices", vertices, content_id=content_id)
     return content_id
 
 
@@ -114,7 +112,7 @@ def load_documents(connection: Connection, collection_id: int) -> Documents:
     about = record(connection, "FROM collections WHERE collection_id = ?", collection_id) or {}
     rows = select(
         connection,
-        "SELECT id, text, classes, vertex_id FROM documents WHERE collection_id = ? ORDER BY row_number",
+        "SELECT id, text, structure, classes, vertex_id FROM documents WHERE collection_id = ? ORDER BY row_number",
         collection_id,
     )
     classes = list(map(tuple, rows["classes"].to_pylist()))
@@ -130,6 +128,7 @@ def load_documents(connection: Connection, collection_id: int) -> Documents:
         graph = load_graph(connection, graph_id, Items(ids, vertex - vertex.min(), int(np.ptp(vertex)) + 1))
     return Documents(
         texts=rows["text"].to_pylist(),
+        structures=None if rows["structure"].null_count else rows["structure"].to_pylist(),
         ids=ids,
         graph=graph,
         classes=classes if any(classes) else None,

@@ -12,7 +12,7 @@ import threading
 import time
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -64,6 +64,10 @@ class Store:
     def new_waiting_store(self) -> "Store":
         stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
         return Store(f"{self.path}.waiting-{stamp}.duckdb", self.wait)
+
+    def looking(self) -> AbstractContextManager[Connection]:
+        """A read-only connection to any DuckDB file, ours or not."""
+        return self._open(read_only=True)
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:

@@ -31,8 +31,8 @@ def _not_yet_in(old: Documents, new: Documents) -> Documents:
     """A fresh export usually repeats the earlier rows. Those with the same id and text are passed over."""
     if new.ids is None:
         return new
-    text_of = dict(zip(map(str, old.items.names), old.texts, strict=True))
-    for id, text in zip(new.ids, new.texts, strict=True):
+    text_of = dict(zip(map(str, old.items.names), old.contents, strict=True))
+    for id, text in zip(new.ids, new.contents, strict=True):
         if text_of.get(id, text) != text:
             raise InputError(f"The id {brief(id)} is already that of another text; give the new document its own.")
     rows = [row for row, id in enumerate(new.ids) if id not in text_of]

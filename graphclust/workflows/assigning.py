@@ -146,7 +146,7 @@ def clustered_corpus(result: Result) -> Corpus:
 
 
 def _contents(documents: Documents) -> list[Any]:
-    return documents.vertex_texts
+    return documents.vertex_contents
 
 
 def _first_rows(documents: Documents) -> dict[Any, int]:

@@ -59,7 +59,9 @@ class Database:
 
     def run_each(self, source: Source, algorithms: Sequence[str], **options: Any) -> list[Run]:
         """A run for each algorithm, all scored on one graph. Each takes the options that apply to it."""
-        if source is None:
+        if source is None and (options.get("sql") or options.get("table")):
+            source = self.path if self.exists or options.get("table") else None
+        elif source is None:
             source, options = SAMPLE, options | {"label": options.get("label") or "topic"}
         return save_results(self.store, cluster_each(source, algorithms, options, StoreShelf(self.store)))
 

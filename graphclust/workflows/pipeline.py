@@ -1,9 +1,7 @@
 """From documents to named, scored clusters. Every interface goes through `run_algorithm`."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,11 +13,10 @@ from graphclust.core.errors import InputError
 from graphclust.core.parameters import SEED, Parameter, resolve
 from graphclust.corpus import TEXT_OPTIONS, Corpus, Shelf
 from graphclust.graph.build import GRAPH_OPTIONS, THRESHOLD
-from graphclust.graph.foreign import is_graph
 from graphclust.graph.graph import Graph
 from graphclust.naming.describe import describe
-from graphclust.readers import READING_OPTIONS, Source, read_documents
-from graphclust.readers.graphs import graph_documents, read_graphml
+from graphclust.readers import READING_OPTIONS, Source
+from graphclust.workflows.inputs import read_input
 from graphclust.workflows.result import Result
 from graphclust.workflows.scoring import Scores
 
@@ -53,11 +50,9 @@ def cluster_each(
 
 def read_corpus(source: Source, options: Mapping[str, Any], shelf: Shelf | None = None) -> Corpus:
     with progress.step("Reading documents"):
-        if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".graphml":
-            source = graph_documents(read_graphml(Path(source)), Path(source).name, options.get("label"))
-        elif is_graph(source):
-            source = graph_documents(source, label=options.get("label"))
-        documents = read_documents(source, **{name: options[name] for name in READING_OPTIONS if name in options})
+        documents = read_input(source, options)
+    if options.get("structure_weight") and documents.structures is None:
+        raise InputError("structure_weight is for process models, and these documents have no structure.")
     return Corpus(documents, options, shelf)
 
 
@@ -75,7 +70,7 @@ def run_algorithm(corpus: Corpus, name: str, options: Mapping[str, Any], scoring
     accepted = options_of(algorithm)
     values = resolve(accepted, options) | corpus.options
     asked = {option.name: values[option.name] for option in accepted if values[option.name] != option.default}
-    wordless = corpus.counts.wordless if corpus.has_text else np.zeros(corpus.items.vertex_count, bool)
+    wordless = corpus.blank if corpus.has_text else np.zeros(corpus.items.vertex_count, bool)
     if wordless.all():
         raise InputError("No document has a usable word: they are empty, or hold only stop words and numbers.")
 

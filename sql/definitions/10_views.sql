@@ -1,5 +1,5 @@
 CREATE OR REPLACE VIEW documents AS
-SELECT collection_id, doc_id, id, text, classes[1] AS label, classes, columns, row_number, vertex_id
+SELECT collection_id, doc_id, id, text, classes[1] AS label, classes, columns, row_number, vertex_id, structure
 FROM collection_documents
 JOIN vertices USING (vertex_id);
 

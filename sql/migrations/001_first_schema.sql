@@ -24,7 +24,8 @@ CREATE TABLE contents (
 CREATE TABLE vertices (
     content_id INTEGER NOT NULL,
     vertex_id INTEGER NOT NULL,
-    text VARCHAR
+    text VARCHAR,
+    structure VARCHAR  -- of a process model: its paths of node types, each with a count
 );
 
 -- An immutable snapshot of documents.

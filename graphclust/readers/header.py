@@ -1,0 +1,90 @@
+"""Finding the header among the first rows of a spreadsheet or a delimited file."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import pyarrow as pa
+
+from graphclust.readers import names
+
+Row = Sequence[str]
+
+ROWS_LOOKED_AT = 100
+_LONGEST_PREAMBLE = 30
+_WORDS_IN_A_SENTENCE = 6
+_NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?(e[-+]?\d+)?\s*")
+
+
+def width_of(row: Row) -> int:
+    """Up to the last cell that holds something."""
+    return next((place for place in range(len(row), 0, -1) if row[place - 1].strip()), 0)
+
+
+def known_names(row: Row, expected: Sequence[str]) -> int:
+    cells = {names.plain(cell) for cell in row if len(cell) < 200}
+    return len(cells & names.KNOWN) + 2 * len(cells & set(map(names.plain, expected)))
+
+
+def find_header(rows: Sequence[Row], expected: Sequence[str]) -> tuple[int, bool]:
+    """The row at which the table starts, below any title, and whether that row holds names rather than data."""
+    filled = [sum(1 for cell in row if cell.strip()) for row in rows]
+    if not any(filled):
+        return 0, True
+    usual = max(Counter(filter(None, filled)).items(), key=lambda counted: counted[::-1])[0]
+    starts, widest_above = [], 0
+    for place, count in enumerate(filled[:_LONGEST_PREAMBLE]):
+        if count > widest_above or (count and not filled[place - 1]):
+            starts.append(place)
+        if count and not rows[place][0].startswith("#"):
+            widest_above = max(widest_above, count)
+    starts = starts or [next(place for place, count in enumerate(filled) if count)]
+
+    named = max(starts, key=lambda place: (known_names(rows[place], expected), filled[place] >= usual, -place))
+    wide = next((place for place in starts if 2 * filled[place] > usual), starts[0])
+    known = known_names(rows[named], expected)
+    # A cell such as "review" in a row of data must not make that row the header.
+    if known > 1 or (known and (named == starts[0] or (named <= wide and not _is_data(rows[named])))):
+        return named, True
+    return wide, not _is_data(rows[wide])
+
+
+def _is_data(row: Row) -> bool:
+    """Whether a row holds a number or a sentence. The questions of a survey are names all the same."""
+    if any("?" in cell or cell.rstrip().endswith(":") for cell in row):
+        return False
+    return any(
+        _NUMBER.fullmatch(cell) or len(cell.split(None, _WORDS_IN_A_SENTENCE)) >= _WORDS_IN_A_SENTENCE for cell in row
+    )
+
+
+def header_notes(above: Sequence[Row], has_names: bool) -> tuple[str, ...]:
+    titles = [" ".join(row).strip() for row in above if width_of(row)]
+    notes = [f"Passed over above the table: {names.listing(titles, 3)}."] if titles else []
+    return (*notes, *([] if has_names else ["The first row looks like data, so the columns are numbered."]))
+
+
+def table_below(header: Row, rows: Sequence[Row]) -> pa.Table:
+    """Rows of any length as text columns. Empty cells are null."""
+    width = max(len(header), *map(len, rows), 0)
+    cells = [[(row[place] or None) if place < len(row) else None for row in rows] for place in range(width)]
+    return tidied(header, [pa.array(column, pa.large_string()) for column in cells])
+
+
+def tidied(header: Row, columns: Sequence[pa.Array | pa.ChunkedArray]) -> pa.Table:
+    """The table without its empty rows, and without columns that have neither a name nor a value."""
+    import pyarrow.compute as pc
+
+    header = [*header, *[""] * (len(columns) - len(header))]
+    table = pa.table(list(columns), names=names.distinct(header))
+    kept = None
+    for column in columns:
+        filled = pc.and_kleene(pc.is_valid(column), pc.invert(pc.utf8_is_space(column)))
+        kept = filled if kept is None else pc.or_(kept, filled)
+        if pc.all(kept, min_count=0).as_py():
+            break
+    else:
+        table = table if kept is None else table.filter(kept)
+    return table.select(
+        [place for place, name in enumerate(header) if name.strip() or table[place].null_count < len(table)]
+    )

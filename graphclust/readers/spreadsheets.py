@@ -1,0 +1,49 @@
+"""Excel and OpenDocument workbooks. Cells become text, as in a CSV file saved from the sheet."""
+
+import io
+import zipfile
+from typing import Any
+
+from graphclust.core.errors import InputError
+from graphclust.readers import names
+from graphclust.readers.cells import as_text
+from graphclust.readers.header import ROWS_LOOKED_AT, find_header, header_notes, table_below
+from graphclust.readers.limits import refuse_large_archive
+from graphclust.readers.literature import with_field_names
+from graphclust.readers.records import Reading, Records
+
+
+def read_workbook(data: bytes, name: str, reading: Reading) -> Records:
+    import python_calamine as calamine
+
+    try:
+        if data.startswith(b"PK"):
+            refuse_large_archive(sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist()), name)
+        book = calamine.load_workbook(io.BytesIO(data))
+        titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == calamine.SheetVisibleEnum.Visible]
+        if reading.table is not None:
+            titles = [names.find(reading.table, book.sheet_names, name, "sheet")]
+        sheets = {title: _rows(book.get_sheet_by_name(title)) for title in titles}
+    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+        raise InputError(f"{name} cannot be opened as a workbook: {str(error).rstrip('.')}.") from None
+
+    sizes = {title: sum(len(cell) for row in rows for cell in row) for title, rows in sheets.items()}
+    chosen = max(sizes, key=sizes.__getitem__, default="")
+    if not sizes.get(chosen):
+        raise InputError(f"There are no documents in {name}.")
+    rows = sheets[chosen]
+    place, has_names = find_header(rows[:ROWS_LOOKED_AT], reading.columns)
+    notes = header_notes(rows[:place], has_names)
+    if others := [title for title, size in sizes.items() if size and title != chosen]:
+        notes += (f"Read the fullest sheet, {chosen!r}; --sheet chooses {names.listing(others)} instead.",)
+    table = table_below(rows[place] if has_names else (), rows[place + has_names :])
+    return Records(with_field_names(table), name, notes)
+
+
+def _rows(sheet: Any) -> list[list[str]]:
+    from python_calamine import CellError
+
+    return [
+        [cell.value if type(cell) is CellError else as_text(cell).replace("\r\n", "\n") for cell in row]
+        for row in sheet.to_python(preserve_errors=True)
+    ]
