@@ -147,7 +147,9 @@ def _regular_table(text: str, layout: Layout) -> pa.Table | None:
         table = pyarrow.csv.read_csv(
             data,
             pyarrow.csv.ReadOptions(column_names=places, block_size=1 << 24),
-            pyarrow.csv.ParseOptions(layout.separator, layout.quoted and '"', newlines_in_values=True),
+            pyarrow.csv.ParseOptions(
+                delimiter=layout.separator, quote_char=layout.quoted and '"', newlines_in_values=True
+            ),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(places, pa.large_string()), null_values=[""], strings_can_be_null=True
             ),
