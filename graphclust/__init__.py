@@ -41,6 +41,7 @@ _PUBLIC = {
     "workflows.pipeline": ["cluster", "similarity_graph"],
     "workflows.result": ["Result"],
     "workflows.run": ["Run"],
+    "workflows.search": ["Hit", "Search"],
 }
 _MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names}
 __all__ = sorted(_MODULE_OF)

@@ -31,6 +31,7 @@ class Documents:
     files: tuple[Path, ...] = ()  # those that were read, which no output may overwrite
     roles: Mapping[str, Any] | None = None  # the columns that were read as text, id and label
     structures: Sequence[str] | None = None  # set for process models: see features/structure.py
+    is_search_result: bool = False  # so that the next search goes through the whole collection again
     graph: "Graph | None" = None  # set when the documents are just the vertices of this graph, with no text
 
     def __post_init__(self) -> None:

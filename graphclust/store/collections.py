@@ -71,6 +71,7 @@ def save_collection(connection: Connection, documents: Documents, parent_id: int
         document_count=len(items),
         first_doc_id=first_doc_id,
         has_ids=documents.ids is not None,
+        is_search_result=documents.is_search_result,
         created_at=now(),
     )
     stored = find_collection(connection, collection_id, items)
@@ -134,6 +135,7 @@ def load_documents(connection: Connection, collection_id: int) -> Documents:
         classes=classes if any(classes) else None,
         columns=None if columns is None else pa.ipc.open_stream(columns).read_all(),
         name=about["name"],
+        is_search_result=about["is_search_result"],
     )
 
 

@@ -1,7 +1,7 @@
 """The Python door to a database file."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -25,6 +25,7 @@ from graphclust.workflows.importing import imported_result, memberships_by_id
 from graphclust.workflows.pipeline import cluster_each, read_corpus, refuse_unknown
 from graphclust.workflows.recovering import recover_runs
 from graphclust.workflows.run import Run, load_run, save_results
+from graphclust.workflows.search import Search, search
 
 if TYPE_CHECKING:
     import pandas
@@ -90,6 +91,24 @@ class Database:
         if table is not None:
             name, clusters = name or clusters, memberships_by_id(table, table_id, clusters, corpus)
         return save_results(self.store, [imported_result(corpus, clusters, name)])[0]
+
+    def search(
+        self,
+        query: str | None = None,
+        algorithm: str = DEFAULT_ALGORITHM,
+        *,
+        like: Hashable | None = None,
+        example: Source = None,
+        top: int | None = None,
+        run: int | Run | None = None,
+        **options: Any,
+    ) -> Search:
+        """Rank a run's documents, and cluster the `top` 200. Nothing is written until `Search.save`.
+
+        Give a `query`, the id of a stored document to be `like`, or an `example`: a file, or a list with a text.
+        By default the run is the latest that is not a saved search. The options are those of `cluster`.
+        """
+        return search(self.store, query, like, example, algorithm, top, None if run is None else _run_id(run), options)
 
     def graph_from_sql(self, query: str, parameters: queries.Parameters = None) -> Graph:
         """The graph whose edges a query returns, as source, target and, if it likes, weight."""

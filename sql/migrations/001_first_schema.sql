@@ -38,6 +38,7 @@ CREATE TABLE collections (
     document_count INTEGER NOT NULL,
     first_doc_id INTEGER NOT NULL,
     has_ids BOOLEAN NOT NULL,  -- if not, the ids are the row numbers
+    is_search_result BOOLEAN NOT NULL,
     created_at TIMESTAMP NOT NULL  -- UTC
 );
 
