@@ -72,7 +72,10 @@ def run_algorithm(corpus: Corpus, name: str, options: Mapping[str, Any], scoring
     asked = {option.name: values[option.name] for option in accepted if values[option.name] != option.default}
     wordless = corpus.blank if corpus.has_text else np.zeros(corpus.items.vertex_count, bool)
     if wordless.all():
-        raise InputError("No document has a usable word: they are empty, or hold only stop words and numbers.")
+        if corpus.raw_counts.wordless.all():
+            raise InputError("No document has a usable word: they are empty, or hold only stop words and numbers.")
+        # Results that say nothing but the query are no mistake; there is just nothing to group them by.
+        return as_result(corpus, name, asked, Clustering.from_labels(corpus.items, np.full(len(wordless), -1)), scoring)
 
     source = _graph_for(algorithm, corpus, asked) if algorithm.takes == "graph" else corpus
     with progress.step(f"Clustering with {name}"):

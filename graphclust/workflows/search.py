@@ -20,8 +20,9 @@ from graphclust.features.ignored import terms_of
 from graphclust.readers import READING_OPTIONS, Source
 from graphclust.store.connection import Store
 from graphclust.store.searched import searched_corpus
+from graphclust.workflows.inputs import read_input
 from graphclust.workflows.nearest import nearest_known
-from graphclust.workflows.pipeline import options_of, read_corpus, refuse_unknown, run_algorithm
+from graphclust.workflows.pipeline import options_of, refuse_unknown, run_algorithm
 from graphclust.workflows.result import Result
 from graphclust.workflows.run import Run, load_run, save_results
 
@@ -130,6 +131,8 @@ def search(
     run_id, corpus = searched_corpus(store, run_id)
     if not corpus.has_text:
         raise InputError(f"Run {run_id} clustered a graph with no texts, so there is nothing to search.")
+    options = {name: value for name, value in corpus.settings.items() if name in _INHERITED} | options
+    corpus = corpus.variant(query=None, structure_weight=options.get("structure_weight"))
     words: list[str] = []
     if query is not None:
         asked, (scores, words) = brief(query), _query_scores(corpus, query)
@@ -138,14 +141,12 @@ def search(
         asked, scores = f"like {like}", _example_scores(corpus, rows_of(corpus.documents, [row]), top + 1)
         scores[row] = 0
     else:
-        new = read_corpus(example, reading).documents
+        new = _read_example(example, reading, corpus)
         asked, scores = f"like {new.name}", _example_scores(corpus, new, top)
 
     rows = _best_rows(corpus, scores, top)
     if not rows:
         return Search(store, run_id, words, np.empty(0), None)
-    settings = corpus.settings
-    options = {name: settings[name] for name in _INHERITED if name in settings} | options
     found = Corpus(_as_results(corpus.documents, rows, scores[rows], asked), options)
     return Search(store, run_id, words, scores[rows], run_algorithm(found, algorithm, options))
 
@@ -161,11 +162,21 @@ def _query_scores(corpus: Corpus, query: str) -> tuple[np.ndarray, list[str]]:
     return index.scores(known)[corpus.items.vertex], [counts.spellings[term] for term in known]
 
 
+def _read_example(example: Source, reading: Mapping[str, Any], corpus: Corpus) -> Documents:
+    usual: dict[str, Any] = {"like": corpus.documents.roles}
+    if str(getattr(example, "name", example)).lower().endswith(".txt"):
+        usual["input_format"] = "text"  # One document, where other commands would read one from each line.
+    documents = read_input(example, usual | dict(reading))
+    if documents.graph is not None:
+        raise InputError("A graph has no texts, so it cannot serve as an example.")
+    return documents
+
+
 def _example_scores(corpus: Corpus, examples: Documents, top: int) -> np.ndarray:
     """Each row's cosine with the nearest of the examples, where that could put it among the top."""
-    if examples.graph is not None:
-        raise InputError("A graph has no texts, so it cannot serve as an example.")
-    found = nearest_known(corpus.variant(query=None), examples, top)
+    if corpus.documents.structures is not None and examples.structures is None:
+        corpus = corpus.variant(structure_weight=0)
+    found = nearest_known(corpus, examples, top)
     scores = np.zeros(corpus.items.vertex_count + 1)  # The last place takes the -1 of short lists.
     np.maximum.at(scores, found.index.ravel(), np.minimum(found.weight.ravel(), 1))
     return scores[corpus.items.vertex]
