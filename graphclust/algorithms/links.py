@@ -66,9 +66,9 @@ def _complete(graph: Graph, threshold: float | None) -> tuple[Graph, float]:
     """A threshold, and a graph that lacks no pair which reaches it."""
     known = graph.complete_from
     if threshold is None and known is not None:
-        if graph.parameters.get("threshold") == known:
+        if known > 0 and graph.parameters.get("threshold") == known:
             threshold = known
-        elif graph.at_threshold is None:
+        elif known == 0 or graph.at_threshold is None:
             threshold = max(known, threshold_of(graph.adjacency.data, graph.vertex_count))
     if threshold is not None and known is not None and threshold >= known:
         return graph, threshold

@@ -13,7 +13,7 @@ from graphclust.core.kernels import kernel
 from graphclust.graph.graph import Graph
 
 WALKS_EACH = 20
-_PROFILE_WIDTH = 64
+_PROFILE_WIDTH = 32
 _ROUNDING = 1e-5  # Profiles that deviate by less than this are all the same: the walks have mixed completely.
 
 
@@ -26,7 +26,7 @@ def walk_graph(graph: Graph, steps: int) -> Graph:
     """Link each vertex to where its walks end, by the squared correlation of their profiles at twice the steps."""
     count = graph.vertex_count
     if not graph.edge_count:
-        return Graph(graph.items, graph.adjacency)
+        return Graph(graph.items, graph.adjacency, complete_from=0.0)
     random = np.random.default_rng(0)
     # A walk may stay where it is, or the two ends of a lone edge would swap places for ever and never look alike.
     heaviest = graph.adjacency.max(axis=1).toarray()
@@ -44,7 +44,7 @@ def walk_graph(graph: Graph, steps: int) -> Graph:
     kept = (start != end) & (likeness > 0)
     ends = np.minimum(start, end)[kept], np.maximum(start, end)[kept]
     summed = sparse.csr_array((likeness[kept] ** 2 / WALKS_EACH, ends), shape=(count, count)).tocoo()
-    return Graph.from_edges(graph.items, summed.row, summed.col, summed.data)
+    return Graph.from_edges(graph.items, summed.row, summed.col, summed.data, complete_from=0.0)
 
 
 def _profiles(moves: sparse.csr_array, degree: np.ndarray, steps: int, random: np.random.Generator) -> np.ndarray:
