@@ -7,7 +7,7 @@ __version__ = "0.1.0"
 
 # Names load on first use, so that `graphclust --help` does not wait for Numba and SciPy.
 _PUBLIC = {
-    "algorithms": ["ALGORITHMS", "algorithm"],
+    "algorithms": ["ALGORITHMS", "DEFAULT_ALGORITHM", "algorithm"],
     "algorithms.best_star": ["best_star"],
     "algorithms.cliques": ["cliques"],
     "algorithms.full_star": ["full_star"],
@@ -15,6 +15,7 @@ _PUBLIC = {
     "algorithms.leiden": ["leiden"],
     "algorithms.majorclust": ["majorclust"],
     "algorithms.stars": ["stars"],
+    "charts.bars": ["table_chart"],
     "core.clustering": ["Cluster", "Clustering"],
     "core.errors": ["GraphclustError", "InputError", "StoreBusy", "StoreError", "UndefinedMeasure"],
     "core.parameters": ["Parameter"],
@@ -36,9 +37,13 @@ _PUBLIC = {
     "store.deleting": ["Deletion"],
     "workflows.assigning": ["Assignment"],
     "store.examples": ["example_queries"],
+    "workflows.comparing": ["Comparison", "compare"],
     "workflows.database": ["Database"],
+    "workflows.exploring": ["Explorer"],
+    "workflows.export": ["table_bytes"],
+    "workflows.formats": ["distinct_names"],
     "workflows.inputs": ["preview", "read_table"],
-    "workflows.pipeline": ["cluster", "similarity_graph"],
+    "workflows.pipeline": ["cluster", "options_of", "similarity_graph"],
     "workflows.result": ["Result"],
     "workflows.run": ["Run"],
     "workflows.search": ["Hit", "Search"],

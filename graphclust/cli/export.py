@@ -15,7 +15,7 @@ from graphclust.cli.terminal import printable, showing_progress
     "--out",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help="A .csv, .tsv, .xlsx, .parquet, .json or .jsonl table, or a .graphml or .gexf graph.",
+    help="A .csv, .tsv, .xlsx, .parquet, .json or .jsonl table, a .graphml or .gexf graph, or an .html page.",
 )
 @click.option(
     "--format", "form", type=click.Choice(["csv", "tsv", "json", "jsonl"]), help="What to print, with no --out."

@@ -16,7 +16,7 @@ from graphclust.corpus import TEXT_OPTIONS
 from graphclust.graph.graph import Graph
 from graphclust.readers import Source
 from graphclust.readers.graphs import graph_from_edge_table
-from graphclust.store import collections, deleting, graphs, queries, schema
+from graphclust.store import collections, deleting, graphs, guarded, queries, schema
 from graphclust.store.connection import Store
 from graphclust.store.deleting import Deletion
 from graphclust.store.shelf import StoreShelf
@@ -160,6 +160,12 @@ class Database:
 
     def sql_arrow(self, query: str, parameters: queries.Parameters = None) -> pa.Table:
         return queries.ask(self.store, query, parameters, lambda relation: relation.to_arrow_table())
+
+    def sql_guarded(
+        self, query: str, *, seconds: float = guarded.DEFAULT_SECONDS, rows: int = guarded.DEFAULT_ROWS
+    ) -> guarded.Answer:
+        """As `sql_arrow`, but the query cannot reach other files or the network, and its time and rows are limited."""
+        return guarded.ask_guarded(self.store, query, seconds, rows)
 
     def check(self) -> dict[str, int]:
         """Each kind of broken reference in the file, with its count. Empty if all is well."""

@@ -37,7 +37,7 @@ def with_own_columns(table: pa.Table, documents: Documents, rows: Iterable[int])
     names, columns, taken = table.column_names, table.columns, pa.array(rows, pa.int64())
     if documents.graph is None:
         names.append("text")
-        columns.append(pa.array(documents.texts, pa.large_string()).take(taken))
+        columns.append(pa.array([documents.texts[row] for row in taken.to_pylist()], pa.large_string()))
     if documents.columns is not None:
         names += documents.columns.column_names
         columns += documents.columns.take(taken).columns
@@ -99,6 +99,12 @@ def _graph_writer(suffix: str) -> Callable[["Result"], bytes]:
     return write
 
 
+def _page(result: "Result") -> bytes:
+    from graphclust.workflows.page_export import page_bytes
+
+    return page_bytes(result)
+
+
 _TABLE_WRITERS: Mapping[str, Callable[[pa.Table], bytes]] = {
     "csv": lambda table: _delimited(table, ","),
     "tsv": lambda table: _delimited(table, "\t"),
@@ -108,7 +114,10 @@ _TABLE_WRITERS: Mapping[str, Callable[[pa.Table], bytes]] = {
     "jsonl": lambda table: formats.as_json_lines(table.column_names, _rows(table)).encode(),
 }
 # Formats that are more than a table. A new one needs only a line here.
-_WRITERS: Mapping[str, Callable[["Result"], bytes]] = {suffix[1:]: _graph_writer(suffix) for suffix in GRAPH_SUFFIXES}
+_WRITERS: Mapping[str, Callable[["Result"], bytes]] = {
+    **{suffix[1:]: _graph_writer(suffix) for suffix in GRAPH_SUFFIXES},
+    "html": _page,
+}
 
 TABLE_FORMATS = tuple(_TABLE_WRITERS)
 FORMATS = (*TABLE_FORMATS, *_WRITERS)

@@ -20,6 +20,8 @@ from graphclust.workflows.scoring import Scores
 if TYPE_CHECKING:
     import pandas
 
+    from graphclust.workflows.exploring import Explorer
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
@@ -86,12 +88,18 @@ class Result:
         origin = (self.algorithm, self.options, self.parameters)
         return Result(corpus or self.corpus, *origin, found, scores, self.uses_labels, [*self.steps, step])
 
+    def explore(self) -> "Explorer":
+        """Tables and figures of the map, the clusters and the documents."""
+        from graphclust.workflows.exploring import Explorer
+
+        return Explorer(self)
+
     def export(self, path: str | os.PathLike[str]) -> Path:
         """Write the clusters, the texts and the documents' own columns, in the format that the ending names."""
         return export.export_file(self, path)
 
     def to_bytes(self, format: str = "csv") -> bytes:
-        """What `export` writes: csv, tsv, xlsx, parquet, json, jsonl, graphml or gexf."""
+        """What `export` writes: csv, tsv, xlsx, parquet, json, jsonl, graphml, gexf or html."""
         return export.export_bytes(self, format)
 
     def score(self, *measures: str) -> dict[str, float | None]:

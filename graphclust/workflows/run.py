@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graphclust.core import progress
 from graphclust.core.clustering import Cluster
@@ -19,6 +19,9 @@ from graphclust.workflows import adding, assigning, export, repeating, revising
 from graphclust.workflows.assigning import Assignment
 from graphclust.workflows.result import Result
 from graphclust.workflows.scoring import Scores
+
+if TYPE_CHECKING:
+    from graphclust.workflows.exploring import Explorer
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -70,6 +73,11 @@ class Run(Result):
         With another algorithm or options, all of its documents are clustered afresh, and its steps are dropped.
         """
         return self._child(repeating.repeated(self, algorithm, changes))
+
+    def explore(self) -> "Explorer":
+        from graphclust.workflows.exploring import Explorer
+
+        return Explorer(self._with_stored_names(), self.store)
 
     def export(self, path: str | os.PathLike[str]) -> Path:
         return export.export_file(self, path, self.store)

@@ -98,6 +98,15 @@ CREATE TABLE edges (
     weight DOUBLE NOT NULL
 );
 
+-- Where each vertex stands on the map. It is made when a run is first explored.
+CREATE TABLE layouts (
+    graph_id INTEGER NOT NULL,
+    version INTEGER NOT NULL,  -- of the code that laid it out
+    vertex_id INTEGER NOT NULL,
+    x FLOAT NOT NULL,
+    y FLOAT NOT NULL
+);
+
 CREATE TABLE runs (
     run_id INTEGER NOT NULL,
     collection_id INTEGER NOT NULL,

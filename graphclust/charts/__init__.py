@@ -1,0 +1,1 @@
+"""Plotly figures from tables. Nothing here knows of Streamlit or of the database."""
