@@ -1,6 +1,7 @@
 """Accept a clustering in any of the forms in which users hold one."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -64,15 +65,13 @@ def cluster_numbers(given: ClusteringLike, found: Clustering) -> dict[Hashable, 
 
 def from_row_labels(labels: Sequence[Any], items: Items, negative_is_unassigned: bool = False) -> Clustering:
     """From a label, or a list of labels, for each row."""
-    pairs = [
-        (row, label)
-        for row, held in enumerate(labels)
-        for label in (dict.fromkeys(held) if isinstance(held, _GROUPS) else (held,))
-    ]
-    distinct = [label for label in {label for _, label in pairs} if _is_label(label, negative_is_unassigned)]
+    row = np.arange(len(labels))
+    if any(issubclass(kind, _GROUPS) for kind in set(map(type, labels))):
+        held = [dict.fromkeys(entry) if isinstance(entry, _GROUPS) else (entry,) for entry in labels]
+        row, labels = np.repeat(row, list(map(len, held))), list(chain.from_iterable(held))
+    distinct = [label for label in set(labels) if _is_label(label, negative_is_unassigned)]
     number = {label: place for place, label in enumerate(sorted(distinct, key=repr))}
-    row = np.array([row for row, _ in pairs], np.int64)
-    cluster = np.array([number.get(label, -1) for _, label in pairs], np.int64)
+    cluster = np.fromiter(map(number.get, labels, repeat(-1)), np.int64, len(labels))
     descriptions = [Description(str(label)) for label in number]
     return Clustering.from_rows(items, row[cluster >= 0], cluster[cluster >= 0], descriptions=descriptions)
 
