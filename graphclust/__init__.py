@@ -19,6 +19,7 @@ _PUBLIC = {
     "core.clustering": ["Cluster", "Clustering"],
     "core.errors": ["GraphclustError", "InputError", "StoreBusy", "StoreError", "UndefinedMeasure"],
     "core.parameters": ["Parameter"],
+    "core.spread": ["on_cluster"],
     "core.progress": ["reporting_to"],
     "graph.graph": ["Graph"],
     "measures": ["MEASURES", "measure"],

@@ -7,18 +7,22 @@ bit whatever the tiling or the number of threads.
 """
 
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy import sparse
 
 from graphclust.core import progress
 from graphclust.core.kernels import in_parallel, inlined_kernel, kernel
+from graphclust.core.spread import shared, spread, worker_count
 
 _TILE_WITH_DENSE_TERMS = 1024
 _TILE_WITHOUT = 8192
 _DENSE_SHARE = 0.06  # A term in more of the documents than this is cheaper as a dense row.
 _MOST_THREADS = 8  # Each keeps its own lists, so memory grows with their number.
+_PARTS_PER_WORKER = 4
 _TINY = np.finfo(np.float32).tiny
 _LAST_INDEX = 0x7FFFFFFF
 
@@ -37,43 +41,34 @@ class Neighbors:
 class _Search:
     candidates: Rows
     queries: Rows
-    postings: sparse.csc_array
+    floors: np.ndarray  # for each query, a score that its k best are known to reach; then padding for a tile
     term_count: int
     dense_count: int
     tile_width: int
     symmetric: bool
 
     @classmethod
-    def of(cls, vectors: sparse.csr_array, queries: sparse.csr_array | None = None) -> "_Search":
-        count = vectors.shape[0]
-        frequency = np.bincount(vectors.indices, minlength=vectors.shape[1])
+    def of(cls, vectors: sparse.csr_array, queries: sparse.csr_array | None = None, k: int = 0) -> "_Search":
+        count, symmetric = vectors.shape[0], queries is None
+        postings = vectors.tocsc()
+        frequency = np.diff(postings.indptr)
         # Commonest first. A term that only one vector has cannot link two of them.
-        order = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency > (queries is None))]
-        postings = vectors.tocsc()[:, order]
-        candidates = _rows(postings)
+        order = np.argsort(-frequency, kind="stable")[: np.count_nonzero(frequency > symmetric)]
+        postings = postings[:, order]
         dense_count = int(np.count_nonzero(frequency[order] > _DENSE_SHARE * count))
-        shared_terms_per_pair = np.square(frequency / max(count, 1)).sum()
-        if shared_terms_per_pair < 0.1:  # Short texts: most pairs score 0 and are best never looked at.
+        if shared_terms_per_pair(frequency, count) < 0.1:  # Short texts: most pairs score 0, and are best skipped.
             dense_count = 0
         width = min(_TILE_WITH_DENSE_TERMS if dense_count else _TILE_WITHOUT, count // 8 * 8 + 8)
+        candidates = _rows(postings)
         asking = candidates if queries is None else _rows(queries.tocsc()[:, order])
-        return cls(candidates, asking, postings, len(order), dense_count, width, queries is None)
+        floors = np.full(len(asking[0]) - 1 + width, _TINY, np.float32)
+        if k and count > width:
+            _raise_floors(floors, asking, postings, k + symmetric)
+        return cls(candidates, asking, floors, len(order), dense_count, width, symmetric)
 
     @property
     def tile_starts(self) -> range:
         return range(0, len(self.candidates[0]) - 1, self.tile_width)
-
-    def least_scores(self, rank: int) -> np.ndarray:
-        """For each query, a score that `rank` candidates reach on one of its terms alone."""
-        ranked = np.zeros(self.term_count, np.float32)
-        for term in np.flatnonzero(np.diff(self.postings.indptr) >= rank).tolist():
-            weights = self.postings.data[self.postings.indptr[term] : self.postings.indptr[term + 1]]
-            ranked[term] = np.partition(weights, -rank)[-rank]
-        indptr, terms, weights = self.queries
-        filled = np.diff(indptr) > 0
-        least = np.zeros(len(filled), np.float32)
-        least[filled] = np.maximum.reduceat(weights * ranked[terms], indptr[:-1][filled])
-        return least
 
     def tile(self, start: int) -> tuple[np.ndarray, Rows]:
         indptr, terms, weights = self.candidates
@@ -88,13 +83,26 @@ class _Search:
         return dense, (postings.indptr.astype(np.uint32), postings.indices.astype(np.uint16), postings.data)
 
 
+def shared_terms_per_pair(document_frequency: np.ndarray, count: int) -> float:
+    return float(np.square(document_frequency / max(count, 1)).sum())
+
+
 def _rows(postings: sparse.csc_array) -> Rows:
     rows = postings.tocsr()
-    return (
-        rows.indptr.astype(np.int64),
-        rows.indices.astype(np.uint32),
-        rows.data.astype(np.float32, copy=False),
-    )
+    terms = rows.indices.astype(np.int32, copy=False).view(np.uint32)
+    return rows.indptr.astype(np.int64), terms, rows.data.astype(np.float32, copy=False)
+
+
+def _raise_floors(floors: np.ndarray, queries: Rows, postings: sparse.csc_array, rank: int) -> None:
+    """To the score that `rank` candidates reach on one of the query's terms alone."""
+    ranked = np.zeros(postings.shape[1], np.float32)
+    for term in np.flatnonzero(np.diff(postings.indptr) >= rank).tolist():
+        ranked[term] = np.partition(postings.data[postings.indptr[term] : postings.indptr[term + 1]], -rank)[-rank]
+    indptr, terms, weights = queries
+    filled = np.flatnonzero(np.diff(indptr))
+    products = ranked[terms]
+    products *= weights
+    floors[filled] = np.maximum(np.maximum.reduceat(products, indptr[filled]), _TINY)
 
 
 def nearest_neighbors(vectors: sparse.csr_array, k: int, queries: sparse.csr_array | None = None) -> Neighbors:
@@ -102,42 +110,61 @@ def nearest_neighbors(vectors: sparse.csr_array, k: int, queries: sparse.csr_arr
 
     Ties go to the lower index.
     """
-    search = _Search.of(vectors, queries)
-    count = len(search.queries[0]) - 1
     k = max(min(k, vectors.shape[0]), 1)
+    search = _Search.of(vectors, queries, k)
+    # Each part of a cluster's work returns a list for every query, so parts are few. Early tiles cost most.
+    parts = min(_PARTS_PER_WORKER * worker_count(), len(search.tile_starts))
+    with progress.step("Finding neighbours") as advance:
+        if parts:
+            tasks = [search.tile_starts[part::parts] for part in range(parts)]
+            keys = reduce(_merged, spread(_best_in_tiles, tasks, shared(search), k, advance=advance))
+        else:
+            keys = _best_in_tiles(search.tile_starts, search, k, advance)
+    keys.sort(axis=1)
+    halves = keys.view(np.int32)[:, ::-1]  # Little-endian, so now each score comes just before its index.
+    return Neighbors(
+        np.where(halves[:, 0::2], _LAST_INDEX - halves[:, 1::2], -1), halves[:, 0::2].copy().view(np.float32)
+    )
+
+
+def _best_in_tiles(
+    starts: range, search: _Search, k: int, advance: Callable[[float], None] = lambda done: None
+) -> np.ndarray:
+    """For each query, the keys of the best k candidates that these tiles give it, in no order."""
+    shape = (len(search.queries[0]) - 1, k)
     # Threads share the floors. A stale one only lets a hopeless candidate through to a list that refuses it.
-    floors = np.full(count + search.tile_width, _TINY, np.float32)
-    if len(search.tile_starts) > 1:
-        floors[:count] = np.maximum(search.least_scores(k + search.symmetric), _TINY)
+    floors = search.floors.copy()
     heaps: dict[int, np.ndarray] = {}
 
     def search_tile(start: int) -> None:
         if threading.get_ident() not in heaps:
-            heaps[threading.get_ident()] = np.zeros((count, k), np.int64)
-        own = heaps[threading.get_ident()]
-        _keep_best(search.queries, *search.tile(start), start, search.symmetric, floors, own)
+            heaps[threading.get_ident()] = np.zeros(shape, np.int64)
+        _keep_best(search.queries, *search.tile(start), start, search.symmetric, floors, heaps[threading.get_ident()])
 
-    with progress.step("Finding neighbours") as advance:
-        in_parallel(search_tile, search.tile_starts, advance, _MOST_THREADS)
-    keys = np.hstack([*heaps.values()] or [np.zeros((count, k), np.int64)])
-    heaps.clear()
+    in_parallel(search_tile, starts, advance, _MOST_THREADS)
+    return reduce(_merged, heaps.values()) if heaps else np.zeros(shape, np.int64)
+
+
+def _merged(keys: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """The largest half of each row of the two. Against a falling row, a rising one wins exactly where it should."""
+    keys, others = (np.require(each, requirements="W") for each in (keys, others))
     keys.sort(axis=1)
-    keys = keys[:, : -k - 1 : -1]
-    index = np.where(keys > 0, _LAST_INDEX - (keys & _LAST_INDEX), -1).astype(np.int32)
-    return Neighbors(index, (keys >> 32).astype(np.int32).view(np.float32))
+    others.sort(axis=1)
+    return np.maximum(keys, others[:, ::-1], out=keys)
 
 
 def pairs_at_least(vectors: sparse.csr_array, threshold: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """(source, target, weight) of every pair whose dot product is positive and reaches the threshold."""
     search = _Search.of(vectors)
-    floors = np.full(search.tile_width, max(threshold, _TINY), np.float32)
-
-    def search_tile(start: int) -> np.ndarray:
-        return _keep_all(search.queries, *search.tile(start), start, floors)
-
     with progress.step("Finding similar pairs") as advance:
-        found = np.concatenate([np.empty(0, np.int32), *in_parallel(search_tile, search.tile_starts, advance)])
+        tiles = spread(_pairs_in_tile, search.tile_starts, shared(search), threshold, advance=advance)
+        found = np.concatenate([np.empty(0, np.int32), *tiles])
     return found[0::3], found[1::3], found[2::3].view(np.float32)
+
+
+def _pairs_in_tile(start: int, search: _Search, threshold: float) -> np.ndarray:
+    floors = np.full(search.tile_width, max(threshold, _TINY), np.float32)
+    return _keep_all(search.queries, *search.tile(start), start, floors)
 
 
 @inlined_kernel
