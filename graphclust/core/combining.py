@@ -24,13 +24,18 @@ def rows_of(documents: Documents, rows: Sequence[int]) -> Documents:
     )
 
 
-def followed_by(old: Documents, new: Documents) -> Documents:
-    """Where only one of them has ids, the other's documents go by their row numbers in the whole."""
+def refuse_mixed_kinds(old: Documents, new: Documents) -> None:
     if (old.structures is None) != (new.structures is None):
         raise InputError("Process models and other documents cannot be in one collection.")
+
+
+def followed_by(old: Documents, new: Documents) -> Documents:
+    """Where only one of them has ids, the other's come from the row numbers in the whole."""
     ids = None
     if old.ids or new.ids:
-        ids = [*(old.ids or map(str, range(len(old)))), *(new.ids or map(str, range(len(old), len(old) + len(new))))]
+        # Not the bare number, which ids that count from 1 would have taken.
+        made_up = (f"added-{row}" for row in range(len(old), len(old) + len(new)))
+        ids = [*(old.ids or map(str, range(len(old)))), *(new.ids or made_up)]
     classes = None
     if old.classes or new.classes:
         classes = [*(old.classes or [()] * len(old)), *(new.classes or [()] * len(new))]

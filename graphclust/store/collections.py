@@ -1,5 +1,6 @@
 """Documents in the database. The same input is stored once."""
 
+import json
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -70,6 +71,7 @@ def save_collection(connection: Connection, documents: Documents, parent_id: int
         name=documents.name,
         document_count=len(items),
         first_doc_id=first_doc_id,
+        roles=json.dumps(documents.roles),
         has_ids=documents.ids is not None,
         is_search_result=documents.is_search_result,
         created_at=now(),
@@ -135,6 +137,7 @@ def load_documents(connection: Connection, collection_id: int) -> Documents:
         classes=classes if any(classes) else None,
         columns=None if columns is None else pa.ipc.open_stream(columns).read_all(),
         name=about["name"],
+        roles=json.loads(about["roles"]),
         is_search_result=about["is_search_result"],
     )
 

@@ -34,7 +34,10 @@ def _not_yet_in(old: Documents, new: Documents) -> Documents:
     text_of = dict(zip(map(str, old.items.names), old.contents, strict=True))
     for id, text in zip(new.ids, new.contents, strict=True):
         if text_of.get(id, text) != text:
-            raise InputError(f"The id {brief(id)} is already that of another text; give the new document its own.")
+            raise InputError(
+                f"The id {brief(id)} is already that of another text; give the new documents ids of their own, "
+                "or number them with --id ''."
+            )
     rows = [row for row, id in enumerate(new.ids) if id not in text_of]
     if not rows:
         raise InputError(f"Every document of {new.name} is in this run already.")

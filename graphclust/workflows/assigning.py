@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from graphclust.core import progress
-from graphclust.core.combining import rows_of
+from graphclust.core.combining import refuse_mixed_kinds, rows_of
 from graphclust.core.documents import Documents
 from graphclust.core.errors import InputError
 from graphclust.core.ragged import best_in_each
@@ -72,12 +72,14 @@ class Placement:
 
 
 def read_new(result: Result, source: Source, reading: Mapping[str, Any]) -> Documents:
+    """New documents, read with the columns that the result's own were, where they have them."""
     if not result.corpus.has_text:
         raise InputError("This run clustered a graph with no texts, so new documents cannot be compared with it.")
     refuse_unknown(reading, (), "Placing new documents")
-    new = read_corpus(source, reading).documents
+    new = read_corpus(source, {"like": result.documents.roles, **reading}).documents
     if new.graph is not None:
         raise InputError("A graph has no texts, so its vertices cannot be placed among documents.")
+    refuse_mixed_kinds(result.documents, new)
     return new
 
 
@@ -103,7 +105,7 @@ def place(result: Result, new: Documents) -> Placement:
         found = nearest.nearest_known(corpus, new, DEFAULT_NEIGHBORS)
         similarity = nearest.similarity(found.weight)
         row_of = corpus.once(lambda: _first_rows(corpus.documents), "first rows")
-        copy_of = np.array([row_of.get(content, -1) for content in _contents(new)], np.int64)
+        copy_of = np.array([row_of.get(content, -1) for content in new.vertex_contents], np.int64)
         unlike = (similarity == 0) | (similarity < nearest.least_familiar(corpus))
     unlike &= (copy_of < 0) | (result.labels[copy_of] < 0)
     neighbors = np.append(corpus.items.first_row, -1)[found.index]
@@ -145,9 +147,5 @@ def clustered_corpus(result: Result) -> Corpus:
     )
 
 
-def _contents(documents: Documents) -> list[Any]:
-    return documents.vertex_contents
-
-
-def _first_rows(documents: Documents) -> dict[Any, int]:
-    return dict(zip(_contents(documents), documents.items.first_row.tolist(), strict=True))
+def _first_rows(documents: Documents) -> dict[str, int]:
+    return dict(zip(documents.vertex_contents, documents.items.first_row.tolist(), strict=True))

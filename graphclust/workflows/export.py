@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pyarrow as pa
 
 from graphclust.core.documents import Documents
@@ -22,26 +23,34 @@ if TYPE_CHECKING:
 def export_table(result: "Result") -> pa.Table:
     """`result.to_arrow()`, then each document's text and the user's own columns."""
     table, documents = result.to_arrow(), result.documents
-    table = table.set_column(table.column_names.index("strength"), "strength", as_decimals(table["strength"]))
+    strength = table["strength"].cast(pa.string()).cast(pa.float64())  # 0.3, not 0.30000001192
+    table = table.set_column(table.column_names.index("strength"), "strength", strength)
     row_of = documents.items.row_of
     return with_own_columns(table, documents, [row_of[name] for name in table["id"].to_pylist()])
-
-
-def as_decimals(values: Any) -> Any:
-    """Float32 as the doubles that print the same: 0.3, not 0.30000001192."""
-    return values.cast(pa.string()).cast(pa.float64())
 
 
 def with_own_columns(table: pa.Table, documents: Documents, rows: Iterable[int]) -> pa.Table:
     """Our columns keep their names, so that scripts can rely on them; the user's `cluster` becomes `cluster_1`."""
     names, columns, taken = table.column_names, table.columns, pa.array(rows, pa.int64())
-    if documents.graph is None:
-        names.append("text")
+    if name := _name_for_text(documents):
+        names.append(name)
         columns.append(pa.array([documents.texts[row] for row in taken.to_pylist()], pa.large_string()))
     if documents.columns is not None:
         names += documents.columns.column_names
         columns += documents.columns.take(taken).columns
     return pa.table(columns, names=formats.distinct_names(names))
+
+
+def _name_for_text(documents: Documents) -> str | None:
+    """The name of the column that it came from. None if there is no text, or the other columns hold all of it."""
+    parts, others = (documents.roles or {}).get("text", []), documents.columns
+    kept = [others[part] for part in parts if part in others.column_names] if others is not None else []
+    if len(parts) == 1 and not kept:
+        return parts[0]
+    if kept and len(kept) == len(parts):
+        lacking = np.flatnonzero(np.all([column.is_null() for column in kept], axis=0))
+        return "text" if any(documents.texts[row] for row in lacking) else None
+    return "text" if documents.graph is None else None
 
 
 def table_bytes(table: pa.Table, format: str) -> bytes:

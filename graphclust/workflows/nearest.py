@@ -6,18 +6,23 @@ from scipy import sparse
 from graphclust.core.documents import Documents
 from graphclust.corpus import Corpus
 from graphclust.features.known_terms import in_known_terms
+from graphclust.features.structure import PATH_WEIGHTING, mix
 from graphclust.graph.search import Neighbors, nearest_neighbors
 
 _NEIGHBORS_FOR_SIMILARITY = 5
 _SAMPLED = 1000
 _RAREST_SHARE = 0.01
-_SHARE_OF_USUAL = 0.6
+_SHARE_OF_USUAL = 0.75
+_ALWAYS_FAMILIAR = 0.2
 
 
 def nearest_known(corpus: Corpus, new: Documents, k: int) -> Neighbors:
     """For each vertex of the new documents, its k nearest vertices of the corpus."""
     theirs = Corpus(new, corpus.settings)
-    return _search(corpus, in_known_terms(theirs.counts, corpus.counts, corpus.for_cosines.options["weighting"]), k)
+    queries = in_known_terms(theirs.counts, corpus.counts, corpus.for_cosines.options["weighting"])
+    if weight := corpus.options["structure_weight"]:
+        queries = mix(queries, in_known_terms(theirs.path_counts, corpus.path_counts, PATH_WEIGHTING), weight)
+    return _search(corpus, queries, k)
 
 
 def similarity(weights: np.ndarray) -> np.ndarray:
@@ -28,8 +33,8 @@ def similarity(weights: np.ndarray) -> np.ndarray:
 def least_familiar(corpus: Corpus) -> float:
     """The similarity below which a document is unlike anything known.
 
-    It is what 99% of the collection's own documents reach with the rest, but at most 0.6 of their median, or in
-    a small or uniform collection every ordinary newcomer would be a stranger.
+    It is what 99% of the collection's own documents reach with the rest. Two caps keep a small or a repetitive
+    collection from taking every ordinary newcomer for a stranger.
     """
 
     def make() -> float:
@@ -38,7 +43,9 @@ def least_familiar(corpus: Corpus) -> float:
         found = _search(corpus, corpus.unit_vectors[sample], _NEIGHBORS_FOR_SIMILARITY + 1)
         own = similarity(found.weight[:, 1:])  # The nearest is the document itself.
         own = own[own > 0]
-        return float(min(np.quantile(own, _RAREST_SHARE), _SHARE_OF_USUAL * np.median(own))) if len(own) else 0.0
+        if not len(own):
+            return 0.0
+        return float(min(np.quantile(own, _RAREST_SHARE), _SHARE_OF_USUAL * np.median(own), _ALWAYS_FAMILIAR))
 
     return corpus.once(make, "least familiar", corpus.for_cosines.settings)
 

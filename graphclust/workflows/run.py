@@ -112,7 +112,9 @@ def write_results(store: Store, results: Sequence[Result], parent_id: int | None
         prepared = [(result, result.score_graph, result.scores.details()) for result in results]
     saved = []
     with progress.step("Storing"), store.writing(MEASURES) as connection:
-        stored = collections.save_collection(connection, results[0].documents)
+        is_grown = any("add" in step for step in results[0].steps[-1:])
+        parent = runs.load_record(connection, parent_id) if parent_id and is_grown else None
+        stored = collections.save_collection(connection, results[0].documents, parent.collection_id if parent else None)
         inputs.save_files(connection, stored.collection_id, results[0].documents.files)
         for result, score_graph, scores in prepared:
             corpus = result.corpus

@@ -37,6 +37,7 @@ CREATE TABLE collections (
     name VARCHAR NOT NULL,
     document_count INTEGER NOT NULL,
     first_doc_id INTEGER NOT NULL,
+    roles JSON NOT NULL,  -- the columns that were read as text, id and label
     has_ids BOOLEAN NOT NULL,  -- if not, the ids are the row numbers
     is_search_result BOOLEAN NOT NULL,
     created_at TIMESTAMP NOT NULL  -- UTC
