@@ -8,6 +8,7 @@ __version__ = "0.1.0"
 # Names load on first use, so that `graphclust --help` does not wait for Numba and SciPy.
 _PUBLIC = {
     "algorithms": ["ALGORITHMS", "DEFAULT_ALGORITHM", "algorithm"],
+    "algorithms.auto": ["auto"],
     "algorithms.best_star": ["best_star"],
     "algorithms.cliques": ["cliques"],
     "algorithms.full_star": ["full_star"],

@@ -27,6 +27,7 @@ class Algorithm:
     takes: Literal["graph", "corpus"]
     own_graph: Callable[[Corpus], Graph] | None  # the graph to use when the user asks for none
     uses_labels: bool
+    consults_corpus: bool  # it takes a graph and, where there is one, the Corpus after it
 
 
 ALGORITHMS: Registry[Algorithm] = Registry(__name__, "algorithm")
@@ -38,6 +39,7 @@ def algorithm(
     takes: Literal["graph", "corpus"] = "graph",
     own_graph: Callable[[Corpus], Graph] | None = None,
     uses_labels: bool = False,
+    consults_corpus: bool = False,
 ) -> Callable[[Callable[..., Any]], Callable[..., Clustering]]:
     """Declare a function as an algorithm, for `cluster`, the command line and the dashboard.
 
@@ -51,17 +53,17 @@ def algorithm(
         declared = tuple(replace(each, default=signature[each.name].default) for each in parameters)
 
         @wraps(function)
-        def checked(source: Any, /, **options: Any) -> Clustering:
+        def checked(source: Any, /, *corpus: Corpus, **options: Any) -> Clustering:
             values = resolve(declared, options)
             for unknown in sorted(options.keys() - values.keys()):
                 raise InputError(f"{name} has no parameter {unknown!r}; it takes {', '.join(values) or 'none'}.")
             source = as_graph(source) if takes == "graph" else source
-            found = as_clustering(function(source, **values), source.items)
+            found = as_clustering(function(source, *corpus, **values), source.items)
             graph = found.graph or (source if takes == "graph" else None)
             return replace(found, parameters=values | dict(found.parameters), graph=graph)
 
         summary = (inspect.getdoc(function) or name).splitlines()[0]
-        ALGORITHMS.add(name, Algorithm(name, summary, checked, declared, takes, own_graph, uses_labels))
+        ALGORITHMS.add(name, Algorithm(name, summary, checked, declared, takes, own_graph, uses_labels, consults_corpus))
         return checked
 
     return declare

@@ -79,7 +79,8 @@ def run_algorithm(corpus: Corpus, name: str, options: Mapping[str, Any], scoring
 
     source = _graph_for(algorithm, corpus, asked) if algorithm.takes == "graph" else corpus
     with progress.step(f"Clustering with {name}"):
-        found = algorithm.function(source, **resolve(algorithm.parameters, values))
+        consulted = [corpus] if algorithm.consults_corpus else []
+        found = algorithm.function(source, *consulted, **resolve(algorithm.parameters, values))
     if wordless.any():
         found = found.without(wordless)
     return as_result(corpus, name, asked, found, scoring, algorithm.uses_labels)

@@ -1,0 +1,115 @@
+"""The partitions among which `auto` chooses, and the nested levels around its choice."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from graphclust.core.kernels import in_parallel
+from graphclust.graph.communities import communities, renumber, settled
+from graphclust.graph.flow import Flow
+
+_LOWEST, _HIGHEST = 1 / 8, 64
+_EDGES_WORTH_A_THREAD = 50_000
+_LEVELS_EACH_WAY = 2
+_LEVEL_RATIO = 2.5  # of the numbers of clusters at two neighbouring levels
+_RUNGS_TO_MERGE_FROM = 4
+
+
+class Rung(NamedTuple):
+    resolution: float
+    labels: np.ndarray
+    groups: int
+
+    @classmethod
+    def of(cls, resolution: float, labels: np.ndarray) -> "Rung":
+        return cls(resolution, labels, int(labels.max(initial=-1)) + 1)
+
+
+def ladder(flow: Flow, seed: int) -> list[Rung]:
+    """A partition at every half octave of resolution, the coarsest first.
+
+    Each starts from the one an octave finer. That makes two chains, which two cores can descend at once.
+    """
+    top = 2.0 ** np.floor(np.log2(np.clip(np.sqrt(len(flow.volume)) / 2, 2, _HIGHEST)))
+
+    def descend(chain: int) -> list[Rung]:
+        random, resolution, labels = np.random.default_rng([seed, chain]), top * 2 ** (-chain / 2), None
+        rungs: list[Rung] = []
+        while resolution >= _LOWEST and not (rungs and rungs[-1].groups == 1):
+            labels = communities(flow, resolution, labels, random)
+            rungs.append(Rung.of(float(resolution), labels))
+            resolution /= 2
+        return rungs
+
+    is_large = len(flow.weights) > _EDGES_WORTH_A_THREAD
+    first, second = in_parallel(descend, [0, 1]) if is_large else map(descend, [0, 1])
+    return sorted(first + second, key=lambda rung: rung.resolution)
+
+
+def with_exactly(k: int, flow: Flow, rungs: list[Rung], random: np.random.Generator) -> list[Rung]:
+    """Partitions into k groups, each merged down from one of the coarsest rungs that have enough."""
+    enough, finest, size = [rung for rung in rungs if rung.groups >= k], rungs[-1], len(flow.volume)
+    while not enough:
+        resolution = 2 * finest.resolution
+        # Past the square of the size, only vertices of next to no volume would still hold together.
+        labels = communities(flow, resolution, None, random) if resolution < size**2 else np.arange(size)
+        finest = Rung.of(resolution, labels.astype(np.int32))
+        enough = [finest] if finest.groups >= k else []
+    resolution = enough[0].resolution
+    return [
+        Rung.of(resolution, settled(flow, resolution, _merged_down(flow, rung, k, resolution)))
+        for rung in enough[:_RUNGS_TO_MERGE_FROM]
+    ]
+
+
+def _merged_down(flow: Flow, rung: Rung, k: int, resolution: float) -> np.ndarray:
+    """Merge the pairs whose union costs least modularity, a part of the surplus in each round."""
+    labels, flow, price = rung.labels, flow.contracted(rung.labels, rung.groups), resolution / (flow.volume.sum() or 1)
+    while (count := len(flow.volume)) > k:
+        # A group with no edge out has no natural partner, so each is also offered the next larger one.
+        by_volume = np.argsort(flow.volume, kind="stable")
+        one = np.concatenate([np.repeat(np.arange(count), np.diff(flow.indptr)), by_volume[:-1]])
+        other = np.concatenate([flow.neighbors, by_volume[1:]])
+        gain = np.append(flow.weights, np.zeros(count - 1)) - price * flow.volume[one] * flow.volume[other]
+        target, is_taken = np.arange(count, dtype=np.int32), np.zeros(count, bool)
+        best = np.argsort(-gain, kind="stable")[: max((count - k) // 2, 1)]
+        for a, b in zip(one[best].tolist(), other[best].tolist(), strict=True):
+            if not (is_taken[a] or is_taken[b]):
+                target[a], is_taken[a], is_taken[b] = b, True, True
+        flow = flow.contracted(target, renumber(target))
+        labels = target[labels]
+    return labels
+
+
+def coarser_levels(flow: Flow, chosen: Rung, rungs: list[Rung], random: np.random.Generator) -> Iterator[np.ndarray]:
+    """Each is made of whole groups of the one before."""
+    for _ in range(_LEVELS_EACH_WAY):
+        lower = [rung for rung in rungs if 1 < rung.groups < chosen.groups]
+        if not lower:
+            return
+        resolution = _nearest(lower, chosen.groups / _LEVEL_RATIO).resolution
+        merged = communities(flow.contracted(chosen.labels, chosen.groups), resolution, None, random)
+        level = Rung.of(resolution, merged[chosen.labels])
+        if not 1 < level.groups < chosen.groups:
+            return
+        chosen = level
+        yield level.labels
+
+
+def finer_levels(flow: Flow, chosen: Rung, rungs: list[Rung], random: np.random.Generator) -> Iterator[np.ndarray]:
+    """Each divides the groups of the one before."""
+    for _ in range(_LEVELS_EACH_WAY):
+        higher = [rung for rung in rungs if rung.groups > chosen.groups]
+        if not higher:
+            return
+        resolution, flow = _nearest(higher, chosen.groups * _LEVEL_RATIO).resolution, flow.within(chosen.labels)
+        level = Rung.of(resolution, communities(flow, resolution, None, random))
+        if level.groups <= chosen.groups:
+            return
+        chosen = level
+        yield level.labels
+
+
+def _nearest(rungs: list[Rung], groups: float) -> Rung:
+    return min(rungs, key=lambda rung: max(rung.groups / groups, groups / rung.groups))

@@ -1,0 +1,117 @@
+"""Can a text's cluster be told from its words alone? A naive Bayes classifier tries, with the text itself left out.
+
+Each term is taken to come half from the cluster and half from the whole collection, so a term is evidence of
+ln(1 + its rate in the cluster / its rate in the collection). Only presence counts, and only terms of two texts or more.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.kernels import kernel
+
+# A large collection is judged on evenly spaced texts: so many, or more while they hold no more than so many terms.
+_LEAST_SAMPLE, _SAMPLED_TERMS = 2000, 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Recognizer:
+    sample: np.ndarray  # the vertices that are tried
+    rows: sparse.csr_array  # their terms
+    postings: sparse.csc_array  # every vertex that has one of those terms
+    lengths: np.ndarray  # each vertex's number of terms
+
+    @classmethod
+    def of(cls, counts: sparse.csr_array) -> "Recognizer":
+        is_shared = np.bincount(counts.indices, minlength=counts.shape[1]) > 1
+        present = sparse.csr_array((np.ones(counts.nnz, bool), counts.indices, counts.indptr), counts.shape)
+        lengths = (present @ is_shared.astype(np.int32)).astype(np.float64)
+        sample = np.flatnonzero(lengths)
+        wanted = max(_LEAST_SAMPLE, int(len(sample) * _SAMPLED_TERMS / max(lengths.sum(), 1)))
+        if wanted < len(sample):
+            sample = sample[np.arange(wanted) * len(sample) // wanted]
+            is_shared &= np.bincount(present[sample].indices, minlength=counts.shape[1]) > 0
+        rows = present[:, np.flatnonzero(is_shared)]
+        return cls(sample, rows[sample], rows.tocsc(), lengths)
+
+    def guesses(self, labels: np.ndarray) -> np.ndarray:
+        """For each text of the sample, the likeliest group."""
+        group_lengths = np.bincount(labels, self.lengths).astype(np.float64)
+        postings, group_count = self.postings, len(group_lengths)
+        table = (
+            np.zeros(postings.shape[1] + 1, np.int32),
+            np.empty(postings.nnz + 1, np.int32),
+            *np.empty((2, postings.nnz), np.float32),
+        )
+        scratch = np.zeros(group_count, np.float32)
+        shares = group_lengths / max(group_lengths.sum(), 1)
+        _tabulate(postings.indptr, postings.indices, labels, shares, scratch, *table)
+        own = labels[self.sample]
+        shares_without = shares[own] - self.lengths[self.sample] / max(group_lengths.sum(), 1)
+        guesses, met = np.empty(len(own), np.int32), np.empty(group_count + 1, np.int32)
+        _guess(self.rows.indptr, self.rows.indices, postings.indptr, own, shares_without, *table, scratch, met, guesses)
+        return guesses
+
+
+@kernel
+def _tabulate(
+    indptr: np.ndarray,
+    holders: np.ndarray,
+    labels: np.ndarray,
+    shares: np.ndarray,
+    tally: np.ndarray,
+    starts: np.ndarray,
+    groups: np.ndarray,
+    counts: np.ndarray,
+    evidence: np.ndarray,
+) -> None:
+    """For each term, the groups that have it, how many of their texts do, and the evidence that it gives."""
+    filled = 0
+    for term in range(len(indptr) - 1):
+        for entry in range(indptr[term], indptr[term + 1]):
+            group = labels[holders[entry]]
+            groups[filled] = group
+            filled += tally[group] == 0
+            tally[group] += 1
+        for slot in range(starts[term], filled):
+            group = groups[slot]
+            counts[slot], tally[group] = tally[group], 0
+            evidence[slot] = np.log(np.float32(1 + counts[slot] / (shares[group] * (indptr[term + 1] - indptr[term]))))
+        starts[term + 1] = filled
+
+
+@kernel
+def _guess(
+    indptr: np.ndarray,
+    terms: np.ndarray,
+    posting_starts: np.ndarray,
+    own: np.ndarray,
+    own_shares: np.ndarray,
+    starts: np.ndarray,
+    groups: np.ndarray,
+    counts: np.ndarray,
+    evidence: np.ndarray,
+    score: np.ndarray,
+    met: np.ndarray,
+    guesses: np.ndarray,
+) -> None:
+    for text in range(len(own)):
+        met_count, best, best_score = 0, own[text], 0.0
+        for entry in range(indptr[text], indptr[text + 1]):
+            term = terms[entry]
+            for slot in range(starts[term], starts[term + 1]):
+                group = groups[slot]
+                if group != best:
+                    met[met_count] = group
+                    met_count += score[group] == 0
+                    score[group] += evidence[slot]
+                elif counts[slot] > 1:
+                    frequency = posting_starts[term + 1] - posting_starts[term]
+                    best_score += np.log(np.float32(1 + (counts[slot] - 1) / (own_shares[text] * frequency)))
+        for slot in range(met_count):
+            group = met[slot]
+            if score[group] > best_score:
+                best, best_score = group, score[group]
+            score[group] = 0
+        guesses[text] = best
