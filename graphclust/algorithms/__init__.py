@@ -15,7 +15,7 @@ from graphclust.corpus import Corpus
 from graphclust.graph.foreign import as_graph
 from graphclust.graph.graph import Graph
 
-DEFAULT_ALGORITHM = "leiden"
+DEFAULT_ALGORITHM = "auto"
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def auto(graph: Graph, corpus: Corpus | None = None, *, k: int | None = None, se
         clarity = judge.assess(of_everyone(rung.labels, rung.groups)).clarity
         if clarity > best:
             chosen, best = rung, clarity
-        elif clarity < _HOPELESS * best:
+        elif clarity < _HOPELESS * best and rung.resolution > 1:
             break
 
     def level(labels: np.ndarray) -> Clustering:
