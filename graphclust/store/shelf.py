@@ -1,12 +1,19 @@
 """A database as the place where a Corpus looks for earlier work."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 from graphclust.core import progress
+from graphclust.core.errors import StoreBusy
 from graphclust.core.items import Items
 from graphclust.features.counts import TermCounts
 from graphclust.graph.graph import Graph
 from graphclust.store.connection import Store
 from graphclust.store.graphs import find_graph, load_graph
+from graphclust.store.tables import Connection
 from graphclust.store.vocabularies import load_counts
+
+Found = TypeVar("Found")
 
 
 class StoreShelf:
@@ -15,17 +22,24 @@ class StoreShelf:
         self._is_filled = store.version() > 0
 
     def counts(self, content_key: str, language: str | None) -> TermCounts | None:
-        if not self._is_filled:
-            return None
-        with self._store.reading() as connection:
-            return load_counts(connection, content_key, language)
+        return self._look_up(lambda connection: load_counts(connection, content_key, language))
 
     def graph(self, key: str, items: Items) -> Graph | None:
-        if not self._is_filled:
-            return None
-        with self._store.reading() as connection:
+        def load(connection: Connection) -> Graph | None:
             graph_id = find_graph(connection, key)
             if graph_id is None:
                 return None
             with progress.step(f"Reading stored graph {graph_id}"):
                 return load_graph(connection, graph_id, items)
+
+        return self._look_up(load)
+
+    def _look_up(self, load: Callable[[Connection], Found | None]) -> Found | None:
+        """A file that stays held counts as empty from then on, so that a run under way is not lost."""
+        if self._is_filled:
+            try:
+                with self._store.reading() as connection:
+                    return load(connection)
+            except StoreBusy:
+                self._is_filled = False
+        return None
