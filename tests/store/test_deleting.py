@@ -1,0 +1,83 @@
+import duckdb
+import networkx as nx
+import pytest
+from click.testing import CliRunner
+
+import graphclust as gc
+from graphclust.cli import commands
+from graphclust.core.bundled import DATA
+from graphclust.store import deleting, schema
+from tests.examples import planted
+
+TEXTS, CLASSES = planted(each=10)
+ABOUT_THE_FILE = {"graphclust_format", "id_counters"}
+
+
+def row_counts(db):
+    query = " UNION ALL ".join(
+        f"SELECT '{table}' AS name, count(*) AS n FROM {table}" for table in schema.table_names()
+    )
+    return {row["name"]: row["n"] for row in db.sql_arrow(query).to_pylist() if row["name"] not in ABOUT_THE_FILE}
+
+
+def test_every_table_belongs_to_something_that_deletion_reaches(db):
+    db.run(TEXTS, "leiden")
+    with db.store.reading() as connection:
+        ownerships = list(deleting.ownerships(connection))
+    reached = {"runs", "collections", "graphs", "contents"}
+    for _ in ownerships:
+        reached |= {table for table, _, owner in ownerships if owner in reached}
+    assert set(db.sql("FROM duckdb_tables()").table_name) - reached == ABOUT_THE_FILE
+
+
+def test_deleting_later_runs_leaves_exactly_what_the_first_one_stored(db):
+    first = db.run({"text": TEXTS, "class": CLASSES}, label="class")
+    before = row_counts(db)
+    first.add(planted(1, each=2)[0]).merge([0, 1])
+    db.run(TEXTS, "majorclust", neighbors=3)
+    db.run(nx.karate_club_graph(), "leiden")
+    db.run(DATA / "processes", "leiden")
+    db.import_clustering(first, CLASSES)
+    db.delete(db.runs().run_id[1:])
+    assert row_counts(db) == before
+    assert db.get_run().clusters == first.clusters
+    assert db.delete(first) == gc.Deletion([1], [1], sorted({first.graph_id, first.score_graph_id}), 40)
+    assert not any(row_counts(db).values())
+    assert db.run(TEXTS, "leiden").run_id == 8  # An id is never used again.
+
+
+def test_a_child_outlives_its_parent(db):
+    parent = db.run(TEXTS, "leiden")
+    merged = parent.merge([0, 1])
+    grown = merged.add(planted(1, each=2)[0])
+    assert db.delete(parent) == gc.Deletion([1], [], [], 0)
+    assert db.delete(merged).document_count == 40
+    orphan = db.get_run(grown.run_id)
+    assert (orphan.parent_id, orphan.clusters, dict(orphan.scores)) == (None, grown.clusters, dict(grown.scores))
+    assert orphan.repeat().clusters == grown.clusters
+    assert db.check() == {}
+    with pytest.raises(gc.InputError, match="has been deleted"):
+        parent.merge([1, 2])
+
+
+def test_a_wrong_id_deletes_nothing_and_own_tables_are_kept(db):
+    with pytest.raises(gc.StoreError, match="no database"):
+        db.delete(1)
+    assert not db.path.exists()
+    db.run(TEXTS, "leiden")
+    with pytest.raises(gc.InputError, match="no run 7"):
+        db.delete([1, 7])
+    with duckdb.connect(db.path) as connection:
+        connection.execute("CREATE TABLE my_notes AS SELECT 1 AS run_id")
+    db.delete(1)
+    assert len(db.sql("FROM my_notes")) == 1
+
+
+def test_the_command_asks_first(db, cli):
+    db.run(TEXTS, "leiden")
+    for answer in ("n\n", "\n", ""):
+        outcome = CliRunner().invoke(commands, ["delete", "1"], answer)
+        assert (outcome.exit_code, len(db.runs())) == (1, 1)
+        assert "40 stored documents and 1 graph" in outcome.output
+    assert "Deleted 1 run" in cli("delete", 1, input="y\n")
+    assert "no runs" in cli("show")
