@@ -5,22 +5,41 @@ from pathlib import Path
 import click
 
 from graphclust.cli.options import database_option
+from graphclust.cli.rows import format_option, print_rows
 from graphclust.cli.terminal import print_table
+from graphclust.core.errors import InputError, brief
+from graphclust.store.examples import example_queries
 
 
 @click.command("sql")
-@click.argument("query")
+@click.argument("query", required=False)
 @database_option
-@click.option("--format", "form", type=click.Choice(["table", "csv", "json"]), default="table", show_default=True)
-def command(query: str, db: Path | None, form: str) -> None:
-    """Run a query on the database, which it cannot change."""
+@format_option
+@click.option("--run", type=int, help="The run that an example is about.  [default: the latest]")
+@click.option("--other", type=int, help="The run that an example compares it with.")
+@click.option("--show", is_flag=True, help="Print the SQL instead of running it.")
+def command(query: str | None, db: Path | None, form: str, run: int | None, other: int | None, show: bool) -> None:
+    """Run a query on the database, which it cannot change.
+
+    QUERY is SQL or the name of an example. With none, the examples are listed.
+    """
     # Not through Database, which would load the whole numeric stack.
     from graphclust.store.connection import Store
     from graphclust.store.queries import ask
-    from graphclust.workflows.formats import as_csv, as_json
 
-    header, rows = ask(Store(db), query, None, lambda relation: (relation.columns, relation.fetchall()))
-    if form == "table":
-        print_table(header, rows)
-    else:
-        click.echo((as_csv if form == "csv" else as_json)(header, rows).encode(), nl=False)
+    examples, chosen = example_queries(), [each for each in (run, other) if each is not None]
+    if query is None:
+        print_table(["example", "question"], [[each.name, each.question] for each in examples.values()])
+        return
+    if query in examples:
+        query = examples[query].about(run, other) if chosen else examples[query].sql
+    elif chosen or query.replace("-", "_").isidentifier():
+        raise InputError(f"There is no example {brief(query)}; choose from {', '.join(examples)}.")
+    if show:
+        click.echo(query.rstrip())
+        return
+    store = Store(db)
+    for run_id in chosen:
+        if not ask(store, "FROM runs WHERE run_id = ?", [run_id], lambda relation: relation.fetchall()):
+            raise InputError(f"There is no run {run_id} in {store.path.name}.")
+    print_rows(*ask(store, query, None, lambda relation: (relation.columns, relation.fetchall())), form)

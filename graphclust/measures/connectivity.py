@@ -1,10 +1,11 @@
 """Weighted partial connectivity (Stein and Niggemann, 1999): the sum over clusters of size times minimum cut.
 
 The cuts of all clusters are found together, by the contraction of Nagamochi, Ono and Ibaraki (1994). The lightest
-vertex bounds the cut from above. An edge whose ends no lighter cut can part is contracted, and so on until none is left.
+vertex bounds the cut from above. Edges whose ends no lighter cut can part are contracted, until none is left.
 """
 
 import heapq
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -73,7 +74,7 @@ def _safe_to_contract(indptr: np.ndarray, neighbors: np.ndarray, weights: np.nda
                 continue
             visited[vertex] = True
             for edge in range(indptr[vertex], indptr[vertex + 1]):
-                other = np.int64(neighbors[edge])
+                other: Any = np.int64(neighbors[edge])
                 if not visited[other]:
                     tie[other] += weights[edge]
                     safe[edge] = tie[other] >= bound[other] * (1 - 1e-9)  # Less a margin for rounding.

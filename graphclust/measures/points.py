@@ -90,7 +90,7 @@ def as_points(given: Any, clustering: ClusteringLike) -> Points:
         matrix = np.empty(0)
     if matrix.ndim != 2 or not matrix.shape[0]:
         raise InputError(f"Expected a matrix of numbers with a row for each document, not this {type(given).__name__}.")
-    if sparse.issparse(matrix):
+    if isinstance(matrix, sparse.csr_array):
         matrix.sum_duplicates()
     found = getattr(clustering, "clustering", clustering)
     names = found.items.names if isinstance(found, Clustering) else range(matrix.shape[0])
