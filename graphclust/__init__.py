@@ -17,6 +17,7 @@ _PUBLIC = {
     "algorithms.majorclust": ["majorclust"],
     "algorithms.stars": ["stars"],
     "charts.bars": ["table_chart"],
+    "core.bundled": ["SAMPLE"],
     "core.clustering": ["Cluster", "Clustering"],
     "core.errors": ["GraphclustError", "InputError", "StoreBusy", "StoreError", "UndefinedMeasure"],
     "core.parameters": ["Parameter"],
