@@ -26,19 +26,22 @@ def command(
     Each INPUT is a file, a folder, or - for standard input; with none, the sample is used.
     Repeat --algorithm to compare several, scored on one graph.
     """
+    from graphclust.store import inputs
     from graphclust.workflows.destination import check_destination
     from graphclust.workflows.export import FORMATS
 
     with showing_progress():
         database = gc.Database(db)
+        query = options.pop("graph_sql")
+        queried = inputs.files_named_in(query)
         if out:
             if len(algorithms) > 1:
                 raise gc.InputError("--out holds one run, so give it with one --algorithm.")
-            check_destination(out, FORMATS, source or (), database.store)
-        query = options.pop("graph_sql")
+            check_destination(out, FORMATS, (*(source or ()), *queried), database.store)
         if query and source:
             raise gc.InputError("Give either an INPUT or --graph-sql, not both.")
         runs = database.run_each(database.graph_from_sql(query) if query else source, algorithms, **given(options))
+        inputs.remember(database.store, runs[0].collection_id, queried)
     report.print_runs(runs)
     if out:
         with showing_progress():

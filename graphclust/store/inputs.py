@@ -1,6 +1,8 @@
 """The files that documents came from, remembered so that no export overwrites one."""
 
+import glob
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,6 +10,8 @@ import pyarrow as pa
 
 from graphclust.store.connection import Store
 from graphclust.store.tables import Connection, insert
+
+_NAME = re.compile(r"""'((?:[^']|'')+)'|"([^"]+)"|(\w+\.\w+)""")
 
 
 def save_files(connection: Connection, collection_id: int, files: Sequence[Path]) -> None:
@@ -23,6 +27,24 @@ def save_files(connection: Connection, collection_id: int, files: Sequence[Path]
 def load_files(connection: Connection, collection_id: int) -> tuple[Path, ...]:
     rows = connection.execute("SELECT path FROM input_files WHERE collection_id = ?", [collection_id]).fetchall()
     return tuple(Path(os.fsdecode(path)) for (path,) in rows)
+
+
+def remember(store: Store, collection_id: int, files: Sequence[Path]) -> None:
+    """For inputs other than the documents, such as an imported clustering."""
+    if files:
+        with store.writing() as connection:
+            save_files(connection, collection_id, files)
+
+
+def files_named_in(query: str | None) -> tuple[Path, ...]:
+    """The existing files that a query's words or quoted strings name, or match as patterns."""
+    names = {"".join(found).replace("''", "'") for found in _NAME.findall(query or "")}
+    paths = {path for name in map(os.path.expanduser, names) for path in (name, *_matching(name))}
+    return tuple(Path(path).absolute() for path in sorted(paths) if os.path.isfile(path))
+
+
+def _matching(pattern: str) -> list[str]:
+    return glob.glob(pattern, recursive=True) if "." in pattern else []  # A bare * is not about files.
 
 
 def recorded(store: Store) -> list[tuple[Path, int | None]]:

@@ -16,7 +16,7 @@ from graphclust.corpus import TEXT_OPTIONS
 from graphclust.graph.graph import Graph
 from graphclust.readers import Source
 from graphclust.readers.graphs import graph_from_edge_table
-from graphclust.store import collections, deleting, graphs, guarded, queries, schema
+from graphclust.store import collections, deleting, graphs, guarded, inputs, queries, schema
 from graphclust.store.connection import Store
 from graphclust.store.deleting import Deletion
 from graphclust.store.shelf import StoreShelf
@@ -90,7 +90,10 @@ class Database:
         )
         if table is not None:
             name, clusters = name or clusters, memberships_by_id(table, table_id, clusters, corpus)
-        return save_results(self.store, [imported_result(corpus, clusters, name)])[0]
+        [run] = save_results(self.store, [imported_result(corpus, clusters, name)])
+        if isinstance(table, str | os.PathLike):
+            inputs.remember(self.store, run.collection_id, [Path(table).expanduser().absolute()])
+        return run
 
     def search(
         self,

@@ -43,9 +43,10 @@ def _with_databases_read(source: Source, reading: Mapping[str, Any]) -> tuple[So
     if table and query:
         raise InputError("Give either a table or a query, not both.")
     if source is None and query:
+        from graphclust.store.inputs import files_named_in
         from graphclust.store.queries import ask_files
 
-        return Records(plain_table(ask_files(query, None)), "the query"), rest
+        return Records(plain_table(ask_files(query, None)), "the query", files=files_named_in(query)), rest
     inputs = inputs_of(source) or []
     are_databases = [_is_database(each, query) for each in inputs]
     if not any(are_databases):
@@ -64,8 +65,9 @@ def _is_database(given: Any, query: str | None) -> bool:
 
 
 def _read(given: os.PathLike[str], table: str | None, query: str | None) -> Records:
+    from graphclust.store.inputs import files_named_in
     from graphclust.store.user_tables import read_user_table
 
     path = Path(os.path.expanduser(given)).absolute()
     rows, name = read_user_table(path, table, query)
-    return Records(plain_table(rows), f"{name} in {path.name}", files=(path,))
+    return Records(plain_table(rows), f"{name} in {path.name}", files=(path, *files_named_in(query)))

@@ -126,6 +126,20 @@ def test_no_output_overwrites_an_input_of_any_run_or_the_database(cli, monkeypat
     cli("export", "--out", "out.csv"), cli("export", "--out", "out.csv")  # An earlier output may be replaced.
 
 
+def test_files_that_were_imported_or_queried_are_inputs_too(cli):
+    files = {
+        "a1.csv": "id,text\n1,red apples\n2,green apples\n",
+        "b.csv": "id,cluster\n1,x\n",
+        "c.csv": "source,target\na,b\n",
+    }
+    for name, content in files.items():
+        Path(name).write_text(content)
+    cli("run", "--sql", "SELECT * FROM 'a*.csv'"), cli("import", 1, "b.csv"), cli("run", "--graph-sql", "FROM c.csv")
+    for name in files:
+        with pytest.raises(gc.InputError, match="would overwrite"):
+            cli("export", 1, "--out", name)
+
+
 def test_a_failed_write_leaves_the_earlier_file(run, monkeypatch):
     def fill_the_disk(path, content):
         path.write_text("half")
