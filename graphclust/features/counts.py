@@ -21,6 +21,10 @@ class TermCounts:
     language: str
 
     @cached_property
+    def column_of(self) -> dict[str, int]:
+        return {term: column for column, term in enumerate(self.terms)}
+
+    @cached_property
     def document_frequency(self) -> np.ndarray:
         return np.bincount(self.matrix.indices, minlength=len(self.terms))
 

@@ -1,6 +1,6 @@
 """New texts as vectors over a collection's terms. No text's vector depends on the others that came with it."""
 
-from bisect import bisect_left
+from itertools import repeat
 
 import numpy as np
 from scipy import sparse
@@ -14,9 +14,7 @@ def in_known_terms(new: TermCounts, known: TermCounts, weighting: str) -> sparse
 
     So a text with one familiar word among many strange ones is not close to anything.
     """
-    places = [bisect_left(known.terms, term) for term in new.terms]
-    found = [at if known.terms[at : at + 1] == [term] else -1 for at, term in zip(places, new.terms, strict=True)]
-    column = np.array(found, np.int64)
+    column = np.fromiter(map(known.column_of.get, new.terms, repeat(-1)), np.int64, len(new.terms))
     frequency = np.append(known.document_frequency, 0)[column]
     vectors = weigh(new.matrix, weighting, np.log(known.matrix.shape[0] / np.maximum(frequency, 1)))
     shared = vectors[:, np.flatnonzero(column >= 0)]
