@@ -230,6 +230,7 @@ class Corpus:
         def find_or_make() -> Graph:
             key = key_of(self.documents.content_key, parameters, COUNTS_VERSION, build.GRAPH_VERSION)
             stored = self.shelf and self.shelf.graph(key, self.items)
-            return self.rebuildable(stored or replace(make(), parameters=parameters, key=key))
+            graph = stored or make()  # It may name parameters of its own, which it derived.
+            return self.rebuildable(replace(graph, parameters={**graph.parameters, **parameters}, key=key))
 
         return self.once(find_or_make, "graph", sorted(parameters.items()))
