@@ -5,6 +5,7 @@ from scipy import sparse
 
 from graphclust.algorithms import algorithm
 from graphclust.algorithms.labelling import MAX_CLUSTERS, MIN_DOCUMENTS, VAGUE_WEIGHT, vague_terms
+from graphclust.core.blas import one_blas_thread
 from graphclust.core.clustering import Clustering, Description
 from graphclust.core.parameters import Parameter
 from graphclust.corpus import Corpus
@@ -45,7 +46,7 @@ def lingo(
     as its label, and each label takes the texts that match it. A cluster's score is its label's times its size.
     """
     if min_documents is None:
-        min_documents = 3 if corpus.items.vertex_count >= 50 else 2
+        min_documents = max(corpus.items.vertex_count // 500, 3 if corpus.items.vertex_count >= 50 else 2)
     tokens, counts = corpus.label_tokens, corpus.counts
     frequent = counts.document_frequency >= min_documents
     terms = np.flatnonzero(frequent)
@@ -65,9 +66,9 @@ def lingo(
     if not texts.nnz or not candidates.nnz:
         return Clustering.from_labels(corpus.items, np.full(corpus.items.vertex_count, -1))
 
-    projections = np.abs(candidates @ concepts(texts, concept_share, _CONCEPTS_PER_CLUSTER * max_clusters)).round(
-        _DECIMALS
-    )
+    with one_blas_thread():
+        basis = concepts(texts, concept_share, _CONCEPTS_PER_CLUSTER * max_clusters)
+    projections = np.abs(candidates @ basis).round(_DECIMALS)
     strongest_first = np.argsort(-projections.max(axis=0), kind="stable")
     labels, scores = projections.argmax(axis=0)[strongest_first], projections.max(axis=0)[strongest_first]
     label_vectors = candidates[labels]

@@ -2,12 +2,13 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
 
+from graphclust.core.deferred import Deferred, HasDeferred
 from graphclust.core.items import Items
 from graphclust.core.ragged import best_in_each, offsets_of, spans
 
@@ -16,25 +17,28 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Description:
+class Description(HasDeferred):
     """What a cluster is about."""
 
     name: str
-    keywords: tuple[str, ...] = ()
-    representatives: tuple[int, ...] = ()  # rows, the most typical first
+    keywords: Deferred[tuple[str, ...]] = Deferred(())
+    representatives: Deferred[tuple[int, ...]] = Deferred(())  # rows, the most typical first
     score: float | None = None  # the algorithm's own rating of the cluster, if it has one
 
 
 @dataclass(frozen=True)
-class Cluster:
+class Cluster(HasDeferred):
     """One cluster, in the user's ids. It iterates over its members, so `set(cluster)` works."""
 
     id: int
     name: str
-    keywords: list[str]
-    members: list[Hashable] = field(repr=False)
-    representatives: list[Hashable] = field(repr=False)
-    score: float | None = field(repr=False)
+    members: list[Hashable]
+    score: float | None
+    keywords: Deferred[list[str]] = Deferred(())  # type: ignore[arg-type]
+    representatives: Deferred[list[Hashable]] = Deferred(())  # type: ignore[arg-type]
+
+    def __repr__(self) -> str:
+        return f"Cluster(id={self.id}, name={self.name!r}, keywords={self.keywords})"
 
     @property
     def size(self) -> int:
@@ -45,6 +49,14 @@ class Cluster:
 
     def __iter__(self) -> Any:
         return iter(self.members)
+
+
+def _keywords(about: Description) -> list[str]:
+    return list(about.keywords)
+
+
+def _representatives(about: Description, names: Sequence[Hashable]) -> list[Hashable]:
+    return [names[row] for row in about.representatives]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -173,9 +185,9 @@ class Clustering:
             Cluster(
                 id=number,
                 name=about.name,
-                keywords=list(about.keywords),
+                keywords=partial(_keywords, about),
                 members=[names[row] for row in rows[offsets[number] : offsets[number + 1]]],
-                representatives=[names[row] for row in about.representatives],
+                representatives=partial(_representatives, about, names),
                 score=about.score,
             )
             for number, about in enumerate(descriptions)

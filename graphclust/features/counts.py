@@ -12,6 +12,8 @@ from graphclust.features.tokens import Tokens
 # Raise this when the same texts would give other counts, so that stored ones are not reused.
 COUNTS_VERSION = 1
 
+_FEW_ENTRIES = 5000
+
 
 @dataclass(frozen=True, eq=False)
 class TermCounts:
@@ -31,7 +33,7 @@ class TermCounts:
     @property
     def wordless(self) -> np.ndarray:
         """A mask of the vertices with no usable word."""
-        return np.diff(self.matrix.indptr) == 0
+        return self.matrix.indptr[1:] == self.matrix.indptr[:-1]
 
 
 def count_terms(tokens: Tokens) -> TermCounts:
@@ -42,8 +44,11 @@ def count_terms(tokens: Tokens) -> TermCounts:
     _count(words.sequence, words.offsets, tokens.word_term, last_slot, indptr, indices, counts)
     shape = (len(indptr) - 1, len(tokens.terms))
     matrix = sparse.csr_array((counts[: indptr[-1]], indices[: indptr[-1]], indptr), shape=shape)
-    # Two transposes sort every row in linear time.
-    return TermCounts(matrix.tocsc().tocsr(), tokens.terms, tokens.spellings, tokens.language)
+    if indptr[-1] < _FEW_ENTRIES:
+        matrix.sort_indices()
+    else:
+        matrix = matrix.tocsc().tocsr()  # Two transposes sort every row in linear time.
+    return TermCounts(matrix, tokens.terms, tokens.spellings, tokens.language)
 
 
 @kernel

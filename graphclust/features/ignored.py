@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -11,7 +10,8 @@ from scipy import sparse
 from graphclust.core.parameters import Parameter
 from graphclust.core.ragged import offsets_of
 from graphclust.features.counts import TermCounts
-from graphclust.features.tokens import NO_TERM, Tokens, tokenize
+from graphclust.features.language import stem
+from graphclust.features.tokens import NO_TERM, Tokens, tokenize, usable_words
 from graphclust.features.words import PAUSE
 
 IGNORING_OPTIONS = (
@@ -23,18 +23,19 @@ IGNORING_OPTIONS = (
 
 def terms_of(texts: Sequence[str], vocabulary: list[str], language: str) -> list[list[int]]:
     """For each text, the place of each of its terms in a sorted vocabulary, or NO_TERM where that lacks it."""
-    if not texts:
-        return []
-    tokens = tokenize(texts, language)
-    places = [bisect_left(vocabulary, term) for term in tokens.terms]
-    known = [
-        at if vocabulary[at : at + 1] == [term] else NO_TERM for at, term in zip(places, tokens.terms, strict=True)
-    ]
-    sequence = tokens.word_term[tokens.words.sequence].tolist()
-    return [
-        [known[term] for term in sequence[start:stop] if term != NO_TERM]
-        for start, stop in pairwise(tokens.words.offsets.tolist())
-    ]
+
+    def place(term: str) -> int:
+        at = bisect_left(vocabulary, term)
+        return at if vocabulary[at : at + 1] == [term] else NO_TERM
+
+    def terms_in(text: str) -> list[str]:
+        if (
+            text.isascii() and text.replace(" ", "").isalnum()
+        ):  # Most queries, for which the tokeniser is slow to start.
+            return stem(usable_words(text.lower().split(), language), language)
+        return tokenize([text], language).terms
+
+    return [sorted(map(place, terms_in(text))) for text in texts]
 
 
 def counts_without(counts: TermCounts, texts: Sequence[str]) -> TermCounts:
@@ -51,13 +52,11 @@ def counts_without(counts: TermCounts, texts: Sequence[str]) -> TermCounts:
 
 def counted_tokens(tokens: Tokens, counts: TermCounts) -> Tokens:
     """The tokens in the terms of `counts`, with a pause for each term that those lack, so that no phrase holds it."""
-    column = np.arange(len(tokens.terms))
-    if tokens.terms != counts.terms:
+    column = tokens.word_term
+    if tokens.terms is not counts.terms and tokens.terms != counts.terms:
         number = {term: place for place, term in enumerate(counts.terms)}
-        column = np.array([number.get(term, NO_TERM) for term in tokens.terms], np.int64)
-    lacking = np.append(np.append(counts.document_frequency, 0)[column] == 0, False)[tokens.word_term]
-    word_term = np.where(lacking, NO_TERM, np.append(column, NO_TERM)[tokens.word_term]).astype(np.int32)
-    words = tokens.words
-    if lacking.any():
-        words = replace(words, sequence=np.where(lacking[words.sequence], PAUSE, words.sequence))
+        column = np.array([*(number.get(term, NO_TERM) for term in tokens.terms), NO_TERM], np.int32)[column]
+    lacking = (np.append(counts.document_frequency, 0)[column] == 0) & (tokens.word_term != NO_TERM)
+    words = replace(tokens.words, sequence=np.where(lacking[tokens.words.sequence], PAUSE, tokens.words.sequence))
+    word_term = np.where(lacking, NO_TERM, column)
     return replace(tokens, words=words, word_term=word_term, terms=counts.terms, spellings=counts.spellings)

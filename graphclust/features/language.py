@@ -1,6 +1,5 @@
 """Which language a collection is in, and that language's stop words and stemmer."""
 
-from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
@@ -35,14 +34,13 @@ def language_code(language: str) -> str:
 
 def detect_language(common_words: Iterable[tuple[str, int]], token_count: int) -> str:
     """The language whose stop words cover most of the text; English when none stands out."""
-    covered: Counter[str] = Counter()
-    distinct: Counter[str] = Counter()
+    covered, distinct = dict.fromkeys(("en", *LANGUAGES), 0), dict.fromkeys(LANGUAGES, 0)
     languages_of = _languages_by_stop_word()
     for word, count in common_words:
         for code in languages_of.get(word, ()):
             covered[code] += count
             distinct[code] += 1 if word.isascii() else _LEAST_DISTINCT_STOP_WORDS
-    best = max(LANGUAGES, key=lambda code: (covered[code], code == "en"))
+    best = max(covered, key=covered.__getitem__)
     clear = covered[best] >= _LEAST_STOP_WORD_SHARE * token_count and distinct[best] >= _LEAST_DISTINCT_STOP_WORDS
     return best if clear else "en"
 

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import regex
 
 from graphclust.core.errors import InputError
@@ -23,7 +24,9 @@ _BATCH_CHARACTERS = 4_000_000
 _JOINERS = "-'_"
 _IS_WORD_BYTE = np.array([byte != _END_OF_TEXT and (byte > 127 or chr(byte).isalnum()) for byte in range(256)])
 _IS_JOINER = np.array([chr(byte) in _JOINERS for byte in range(256)])
-_PLUS, _HASH, _SPACE, _NEWLINE, _FULL_STOP = b"+# \n."
+_PLUS, _HASH, _SPACE, _NEWLINE, _FULL_STOP, _AMPERSAND, _SEMICOLON, _A, _Z = b"+# \n.&;az"
+_JOINT_OF_LAST_BYTE = bytes(byte if _IS_JOINER[byte] else _SPACE for byte in range(256))
+_WITHOUT_JOINER = pc.TrimOptions(_JOINERS)
 
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _UNSPACED = regex.compile(f"[{_UNSPACED_SCRIPTS}]")
@@ -50,21 +53,15 @@ class Words:
 
 
 def split_words(texts: Sequence[str]) -> Words:
-    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts))) // _BATCH_CHARACTERS
-    cuts = [0, *(np.flatnonzero(np.diff(ends)) + 1).tolist(), len(texts)]
-    batches = in_parallel(_cut_pieces, [texts[start:stop] for start, stop in pairwise(cuts)])
-    numbered = pa.chunked_array(batches).unify_dictionaries().chunks
-    pieces: list[str] = numbered[0].dictionary.to_pylist()
-    piece_sequence = np.concatenate([np.from_dlpack(batch.indices)[2:] for batch in numbered])
+    pieces, piece_sequence = _numbered_pieces(texts)
+    ends, letters = np.frombuffer(pieces.buffers()[1], np.int32, len(pieces) + 1), pieces.buffers()[2]
 
     # A plain piece is a word under its own number. The words of the others are numbered after those.
-    spellings = [piece.rstrip(_JOINERS) for piece in pieces]
-    joints = [piece[-1] if piece[-1] in _JOINERS else " " for piece in pieces]
-    compound = [
-        piece
-        for piece, letters in enumerate(spellings)
-        if not letters.isascii() and (not letters.isalnum() or _UNSPACED.search(letters))
-    ]
+    spellings: list[str] = pc.call_function("ascii_rtrim", [pieces], _WITHOUT_JOINER).to_pylist()
+    data = np.frombuffer(letters, np.uint8, ends[-1])
+    joints = list(data[ends[1:] - 1].tobytes().translate(_JOINT_OF_LAST_BYTE).decode())
+    beyond_ascii = dict.fromkeys((ends.searchsorted((data > 127).nonzero()[0], "right") - 1).tolist())
+    compound = [piece for piece in beyond_ascii if not spellings[piece].isalnum() or _UNSPACED.search(spellings[piece])]
     spellings[:2] = "", ""
     word_counts = np.ones(len(pieces), np.int64)
     number: dict[tuple[str, str], int] = {("", " "): PAUSE}
@@ -87,6 +84,18 @@ def split_words(texts: Sequence[str]) -> Words:
     offsets = np.zeros(len(texts) + 1, np.int64)
     _spell_out(piece_sequence, offsets_of(word_counts), piece_words, sequence, offsets)
     return Words(spellings, joints, sequence, offsets)
+
+
+def _numbered_pieces(texts: Sequence[str]) -> tuple[pa.StringArray, np.ndarray]:
+    """The distinct pieces, and the number of each piece of the texts in turn."""
+    if sum(map(len, texts)) < _BATCH_CHARACTERS:
+        whole = _cut_pieces(texts)
+        return whole.dictionary, np.from_dlpack(whole.indices)[2:].copy()
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts))) // _BATCH_CHARACTERS
+    cuts = [0, *(np.flatnonzero(np.diff(ends)) + 1).tolist(), len(texts)]
+    batches = in_parallel(_cut_pieces, [texts[start:stop] for start, stop in pairwise(cuts)])
+    numbered = pa.chunked_array(batches).unify_dictionaries().chunks
+    return numbered[0].dictionary, np.concatenate([np.from_dlpack(batch.indices)[2:] for batch in numbered])
 
 
 def _cut_pieces(texts: Sequence[str]) -> pa.DictionaryArray:
@@ -143,6 +152,11 @@ def _cut(data: np.ndarray, letters: np.ndarray, ends: np.ndarray) -> int:
             line_breaks = 0
         else:
             position += 1
+            if byte == _AMPERSAND:  # Search engines leave entities such as "&amp;" in their snippets.
+                end = position
+                while _A <= data[end] <= _Z:
+                    end += 1
+                position = end if data[end] == _SEMICOLON and 2 <= end - position <= 6 else position
             line_breaks += byte == _NEWLINE
             is_pause = byte > _SPACE or line_breaks > 1
             if byte != _END_OF_TEXT and (not is_pause or letters[filled - 1] == _FULL_STOP):

@@ -1,6 +1,7 @@
 """Give every cluster a name, keywords and representative documents."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 from scipy import sparse
@@ -30,27 +31,47 @@ def describe(clustering: Clustering, corpus: Corpus) -> Clustering:
 def _descriptions(clustering: Clustering, corpus: Corpus) -> tuple[Description, ...]:
     if not corpus.has_text:
         return _by_hubs(clustering, corpus)
-    counts, members = corpus.counts, clustering.vertex_matrix
-    worth = keyword_worth(members, *corpus.once(lambda: _usage(counts.matrix), "term usage", corpus.settings))
-    terms = largest_in_rows(
-        worth.indptr.astype(np.int64),
-        worth.indices.astype(np.int64),
-        worth.data,
-        KEYWORDS,
-    )
-    typical = largest_in_rows(
-        members.indptr, members.indices, typicality(members, corpus.unit_vectors), REPRESENTATIVES
-    )
-    named = clustering.descriptions or map(Description, _names(members, worth, corpus))
-    first_row = clustering.items.first_row
+    details = _Details(clustering, corpus)
+    named = clustering.descriptions or map(Description, _names(clustering.vertex_matrix, details.worth, corpus))
     return tuple(
-        replace(
-            description,
-            keywords=tuple(counts.spellings[term] for term in keywords if term >= 0),
-            representatives=tuple(int(first_row[vertex]) for vertex in vertices if vertex >= 0),
-        )
-        for description, keywords, vertices in zip(named, terms.tolist(), typical.tolist(), strict=True)
+        Description(about.name, partial(details.keywords, at), partial(details.representatives, at), about.score)
+        for at, about in enumerate(named)
     )
+
+
+@dataclass(eq=False)
+class _Details:
+    """Keywords and representatives, found for all clusters when the first is asked for."""
+
+    clustering: Clustering
+    corpus: Corpus
+
+    def keywords(self, cluster: int) -> tuple[str, ...]:
+        spellings = self.corpus.counts.spellings
+        return tuple(spellings[term] for term in self._best_terms[cluster] if term >= 0)
+
+    def representatives(self, cluster: int) -> tuple[int, ...]:
+        vertices = self._typical[cluster]
+        return tuple(self.clustering.items.first_row[vertices[vertices >= 0]].tolist())
+
+    @cached_property
+    def worth(self) -> sparse.csr_array:
+        corpus = self.corpus
+        usage = corpus.once(lambda: _usage(corpus.counts.matrix), "term usage", corpus.settings)
+        return keyword_worth(self.clustering.vertex_matrix, *usage)
+
+    @cached_property
+    def _best_terms(self) -> list[list[int]]:
+        worth = self.worth
+        return largest_in_rows(
+            worth.indptr.astype(np.int64), worth.indices.astype(np.int64), worth.data, KEYWORDS
+        ).tolist()
+
+    @cached_property
+    def _typical(self) -> np.ndarray:
+        members = self.clustering.vertex_matrix
+        cosines = typicality(members, self.corpus.unit_vectors)
+        return largest_in_rows(members.indptr, members.indices, cosines, REPRESENTATIVES)
 
 
 def _usage(counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
@@ -71,21 +92,27 @@ def _by_hubs(clustering: Clustering, corpus: Corpus) -> tuple[Description, ...]:
 
 def _names(members: sparse.csr_array, worth: sparse.csr_array, corpus: Corpus) -> list[str]:
     """Larger clusters choose first, and no two take the same terms."""
-    tokens, word_term = corpus.label_tokens, _word_terms(corpus)
+    tokens = corpus.label_tokens
+    word_term = tokens.word_term
     phrases = best_phrases(
         members, worth, tokens.words, word_term, corpus.once(lambda: _vague(tokens), "vague", tokens.language)
     )
     names: list[str] = []
-    taken = corpus.ignored_labels(corpus.counts.terms)
+    ignored = corpus.ignored_labels(corpus.counts.terms)
+    taken = set(ignored)
+
+    def terms_at(start: int, stop: int) -> frozenset[int]:
+        return frozenset(word_term[tokens.words.sequence[start:stop]].tolist()) - {NO_TERM}
+
     for number, candidates in enumerate(phrases.tolist()):
         for start, stop in candidates:
-            terms = frozenset(word_term[tokens.words.sequence[start:stop]].tolist()) - {NO_TERM}
+            terms = terms_at(start, stop)
             if terms and terms not in taken:
                 taken.add(terms)
                 names.append(tokens.words.phrase(start, stop))
                 break
         else:
-            start, stop = candidates[0]
+            start, stop = next((span for span in candidates if terms_at(*span) not in ignored), (0, 0))
             names.append(f"{tokens.words.phrase(start, stop) if stop else 'Cluster'} ({number})")
     return names
 
@@ -94,18 +121,3 @@ def _vague(tokens: Tokens) -> np.ndarray:
     """Words of the long stop list, such as "make" and "good". Capitals, as in "AI", spare a word."""
     listed = broad_stop_words(tokens.language)
     return np.fromiter(map(listed.__contains__, tokens.words.spellings), bool, len(tokens.word_term))
-
-
-def _word_terms(corpus: Corpus) -> np.ndarray:
-    """Word -> column of `corpus.counts`. A word whose term is not counted there is no term."""
-    tokens, counts = corpus.tokens, corpus.counts
-
-    def make() -> np.ndarray:
-        column = np.arange(len(tokens.terms))
-        if tokens.terms != counts.terms:
-            number = {term: place for place, term in enumerate(counts.terms)}
-            column = np.array([number.get(term, NO_TERM) for term in tokens.terms], np.int64)
-        counted = np.append(counts.document_frequency, 0)[column] > 0
-        return np.append(np.where(counted, column, NO_TERM), NO_TERM).astype(np.int32)[tokens.word_term]
-
-    return corpus.once(make, "word terms", corpus.settings)

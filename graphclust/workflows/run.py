@@ -110,6 +110,9 @@ def save_results(store: Store, results: Sequence[Result], parent_id: int | None 
 def write_results(store: Store, results: Sequence[Result], parent_id: int | None = None) -> list[Run]:
     with progress.step("Scoring"):  # Before the file is opened, so that it is held only briefly.
         prepared = [(result, result.score_graph, result.scores.details()) for result in results]
+        for rung in (rung for result in results for rung in result.clustering.levels):
+            for description in rung.descriptions or ():
+                description.settle()
     saved = []
     with progress.step("Storing"), store.writing(MEASURES) as connection:
         is_grown = any("add" in step for step in results[0].steps[-1:])
