@@ -57,7 +57,7 @@ def _languages_by_stop_word() -> dict[str, list[str]]:
 @cache
 def broad_stop_words(code: str) -> frozenset[str]:
     """The long Stopwords ISO list. For English it holds "computer", "web" and "AI", so it must not filter."""
-    return frozenset(word.casefold() for word in stopwordsiso.stopwords(code))
+    return frozenset(word.casefold() for word in stopwordsiso.stopwords(code) if not word.isdigit())
 
 
 @cache
