@@ -1,5 +1,7 @@
 """What STC and Lingo share. Both find labels first, and then the documents that go with them."""
 
+from functools import cache
+
 import numpy as np
 
 from graphclust.core.parameters import Parameter
@@ -17,6 +19,13 @@ def vague_terms(tokens: Tokens, among: np.ndarray) -> np.ndarray:
     """A mask of the terms, among those of a mask, that the language's long stop list holds."""
     vague = np.zeros(len(among), bool)
     if tokens.language != NO_LANGUAGE:
-        listed = broad_stop_words(tokens.language)
-        vague[among] = [tokens.spellings[term].casefold() in listed for term in np.flatnonzero(among).tolist()]
+        spellings = map(tokens.spellings.__getitem__, among.nonzero()[0].tolist())
+        vague[among] = np.fromiter(map(_vague_spellings(tokens.language).__contains__, spellings), bool)
     return vague
+
+
+@cache
+def _vague_spellings(language: str) -> frozenset[str]:
+    """Titles capitalise "Home", but "AI" in capitals is no vague word."""
+    listed = broad_stop_words(language)
+    return listed | set(map(str.capitalize, listed))

@@ -82,10 +82,8 @@ def lingo(
     joined &= worth[matches.col] > 0
     vertex, cluster = matches.row[joined], matches.col[joined]
     scores *= np.bincount(cluster, corpus.items.copies[vertex], len(labels))
-    names = [
-        tokens.spellings[single[label]] if label < len(single) else repeats.label(phrases[label - len(single)])
-        for label in labels.tolist()
-    ]
+    phrase_names = iter(repeats.labels(phrases[labels[labels >= len(single)] - len(single)]))
+    names = [tokens.spellings[single[label]] if label < len(single) else next(phrase_names) for label in labels]
     return Clustering.from_vertices(
         corpus.items,
         vertex,

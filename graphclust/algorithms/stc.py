@@ -19,7 +19,7 @@ SINGLE_WORD_WEIGHT = Parameter("single_word_weight", float, "The length that a o
 MAX_SHARE = Parameter(
     "max_share",
     float,
-    "A word in more than this share of the texts is too common to count; 0.6, or 1 for under ten texts.",
+    "A word in more than this share of the texts is too common to count; by default it falls as they grow in number.",
     minimum=0,
     maximum=1,
 )
@@ -58,7 +58,7 @@ def stc(
     """
     text_count = corpus.items.vertex_count
     if max_share is None:
-        max_share = 0.6 if text_count >= 10 else 1.0
+        max_share = round(min(0.6, 6 / text_count**0.5), 3) if text_count >= 10 else 1.0
     repeats = find_repeats(corpus.label_tokens)
     scores = base_scores(corpus, repeats, single_word_weight, vague_weight, min_documents, max_share)
     phrases = np.lexsort((repeats.length, -scores))[: min(base_clusters, np.count_nonzero(scores))]
@@ -73,8 +73,8 @@ def stc(
     # A long phrase is good evidence and a poor name, and so is the tail of one.
     brevity = np.minimum(_READABLE_LENGTH / repeats.length[phrases], 1) ** 2
     naming = best_in_each(component, scores * brevity * (0.1 + repeats.is_complete[phrases]), len(phrases))
-    totals = np.bincount(component, scores)
-    descriptions = [Description(repeats.label(phrases[naming[c]]), score=float(totals[c])) for c in chosen.nonzero()[0]]
+    names, totals = repeats.labels(phrases[naming[chosen]]), np.bincount(component, scores, len(phrases))[chosen]
+    descriptions = [Description(name, score=total) for name, total in zip(names, totals.tolist(), strict=True)]
     evidence, kept = np.bincount(pair, scores[base]), chosen[cluster]
     return Clustering.from_vertices(
         corpus.items,

@@ -21,8 +21,8 @@ class Description(HasDeferred):
     """What a cluster is about."""
 
     name: str
-    keywords: Deferred[tuple[str, ...]] = Deferred(())
-    representatives: Deferred[tuple[int, ...]] = Deferred(())  # rows, the most typical first
+    keywords: Deferred[tuple[str, ...]] = Deferred(())  # noqa: RUF009
+    representatives: Deferred[tuple[int, ...]] = Deferred(())  # noqa: RUF009  rows, the most typical first
     score: float | None = None  # the algorithm's own rating of the cluster, if it has one
 
 
@@ -34,8 +34,8 @@ class Cluster(HasDeferred):
     name: str
     members: list[Hashable]
     score: float | None
-    keywords: Deferred[list[str]] = Deferred(())  # type: ignore[arg-type]
-    representatives: Deferred[list[Hashable]] = Deferred(())  # type: ignore[arg-type]
+    keywords: Deferred[list[str]] = Deferred(())  # type: ignore[arg-type]  # noqa: RUF009
+    representatives: Deferred[list[Hashable]] = Deferred(())  # type: ignore[arg-type]  # noqa: RUF009
 
     def __repr__(self) -> str:
         return f"Cluster(id={self.id}, name={self.name!r}, keywords={self.keywords})"

@@ -10,8 +10,7 @@ from scipy import sparse
 from graphclust.core.parameters import Parameter
 from graphclust.core.ragged import offsets_of
 from graphclust.features.counts import TermCounts
-from graphclust.features.language import stem
-from graphclust.features.tokens import NO_TERM, Tokens, tokenize, usable_words
+from graphclust.features.tokens import NO_STEM, NO_TERM, Tokens, stems_of, tokenize
 from graphclust.features.words import PAUSE
 
 IGNORING_OPTIONS = (
@@ -22,7 +21,7 @@ IGNORING_OPTIONS = (
 
 
 def terms_of(texts: Sequence[str], vocabulary: list[str], language: str) -> list[list[int]]:
-    """For each text, the place of each of its terms in a sorted vocabulary, or NO_TERM where that lacks it."""
+    """For each text, the places of its distinct terms in a sorted vocabulary; NO_TERM for one that it lacks."""
 
     def place(term: str) -> int:
         at = bisect_left(vocabulary, term)
@@ -32,7 +31,7 @@ def terms_of(texts: Sequence[str], vocabulary: list[str], language: str) -> list
         if (
             text.isascii() and text.replace(" ", "").isalnum()
         ):  # Most queries, for which the tokeniser is slow to start.
-            return stem(usable_words(text.lower().split(), language), language)
+            return list(set(stems_of(text.split(), language)) - {NO_STEM})
         return tokenize([text], language).terms
 
     return [sorted(map(place, terms_in(text))) for text in texts]

@@ -5,11 +5,12 @@ in which each node is one stretch. Words match by stem, and no phrase runs acros
 """
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 
 from graphclust.core.kernels import kernel
-from graphclust.core.ragged import offsets_of, spans
+from graphclust.core.ragged import spans
 from graphclust.features.tokens import Tokens, fold
 from graphclust.features.words import PAUSE
 
@@ -33,11 +34,11 @@ class Repeats:
     support: np.ndarray  # the number of texts that have it
     is_complete: np.ndarray  # not always preceded by the same term
 
-    def label(self, phrase: int) -> str:
-        """The phrase, in the spelling that the texts use most."""
-        words = self.tokens.words
-        start = _usual_start(words.sequence, self.suffixes[self.first[phrase] : self.last[phrase]], self.length[phrase])
-        return words.phrase(start, start + self.length[phrase])
+    def labels(self, phrases: np.ndarray) -> list[str]:
+        """The phrases, each in the spelling that the texts use most."""
+        words, lengths = self.tokens.words, self.length[phrases]
+        starts = _usual_starts(words.sequence, self.suffixes, self.first[phrases], self.last[phrases], lengths)
+        return list(map(words.phrase, starts.tolist(), (starts + lengths).tolist()))
 
     def terms(self, phrases: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(place in `phrases`, term) for each of their words that is a term."""
@@ -46,17 +47,16 @@ class Repeats:
         return np.repeat(np.arange(len(phrases)), lengths)[terms >= 0], terms[terms >= 0]
 
     def texts(self, phrases: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """(place in `phrases`, text) for each text that has one of them, sorted."""
-        times, text_count = self.last[phrases] - self.first[phrases], len(self.tokens.words.offsets)
-        texts = self.text_at[self.suffixes[spans(self.first[phrases], times)]]
-        pairs = np.sort(np.repeat(np.arange(len(phrases)) * text_count, times) + texts)
-        return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], text_count)
+        """(place in `phrases`, text) for each text that has one of them."""
+        place = np.arange(len(phrases)).repeat(self.support[phrases])
+        texts, holder = np.empty(len(place), np.int64), np.full(len(self.tokens.words.offsets), -1)
+        _list_texts(self.suffixes, self.text_at, self.first[phrases], self.last[phrases], holder, texts)
+        return place, texts
 
     def count_terms(self, mask: np.ndarray) -> np.ndarray:
         """For each phrase, how many of its words are among the terms of a mask."""
-        running = offsets_of(np.append(mask, False)[self.tokens.word_term][self.tokens.words.sequence])
-        starts = self.suffixes[self.first]
-        return running[starts + self.length] - running[starts]
+        words = (self.tokens.words.sequence, self.tokens.word_term)
+        return _count_terms(*words, self.suffixes.take(self.first), self.length, mask)
 
     def consist_of(self, labels: set[frozenset[int]]) -> np.ndarray:
         """A mask of the phrases whose terms are one of these sets."""
@@ -72,20 +72,20 @@ class Repeats:
 def find_repeats(tokens: Tokens) -> Repeats:
     words = tokens.words
     # Stop words and numbers are symbols too, numbered after the terms.
-    others = np.flatnonzero(tokens.word_term < 0)
-    number: dict[str, int] = {}
+    others = (tokens.word_term < 0).nonzero()[0]
+    folded = fold(list(map(words.spellings.__getitem__, others.tolist())))
+    number = dict(zip(folded, count(len(tokens.terms))))
     symbol = tokens.word_term.copy()
-    folded = fold([words.spellings[word] for word in others.tolist()])
-    symbol[others] = [number.setdefault(word, len(tokens.terms) + len(number)) for word in folded]
+    symbol[others] = np.fromiter(map(number.__getitem__, folded), np.int32, len(folded))
     symbol[PAUSE] = _END
-    symbols = symbol[words.sequence]
-    suffixes = np.flatnonzero(tokens.word_term[words.sequence] >= 0).astype(np.int32)
-    text_at = np.repeat(np.arange(len(words.offsets) - 1, dtype=np.int32), np.diff(words.offsets))
+    symbols = symbol.take(words.sequence)
+    suffixes = ((symbols != _END) & (symbols < len(tokens.terms))).nonzero()[0].astype(np.int32)
+    text_at = np.arange(len(words.offsets) - 1, dtype=np.int32).repeat(words.offsets[1:] - words.offsets[:-1])
     nodes = np.empty((5, len(suffixes)), np.int32)  # A tree has fewer inner nodes than leaves.
-    buckets = np.zeros((2, len(tokens.terms) + len(number) + 1), np.int32)
+    buckets = np.zeros((2, len(tokens.terms) + len(others) + 1), np.int32)
     stack = np.empty((len(suffixes) + 1, 5), np.int32)
-    count = _find_nodes(symbols, text_at, len(tokens.terms), suffixes, suffixes.copy(), buckets, stack, nodes)
-    first, last, length, support, is_complete = nodes[:, :count]
+    found = _find_nodes(symbols, text_at, len(tokens.terms), suffixes, suffixes.copy(), buckets, stack, nodes)
+    first, last, length, support, is_complete = nodes[:, :found].copy()
     return Repeats(tokens, suffixes, text_at, first, last, length, support, is_complete > 0)
 
 
@@ -104,7 +104,7 @@ def _find_nodes(
     place, met = buckets[0], buckets[1]
     # A stretch, the words that it shares, how many of them end in a term since its parent, and its texts.
     stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3], stack[0, 4] = 0, len(suffixes), 0, 0, 0
-    waiting, count = 1, 0
+    waiting, found = 1, 0
     while waiting:
         waiting -= 1
         first, last, depth = stack[waiting, 0], stack[waiting, 1], stack[waiting, 2]
@@ -116,9 +116,9 @@ def _find_nodes(
             place[symbol] += 1
         is_node = kinds > 1 or met[0] == _END
         if is_node and length:
-            nodes[0, count], nodes[1, count], nodes[2, count], nodes[3, count] = first, last, length, support
-            nodes[4, count] = _is_complete(symbols, term_count, suffixes[first:last])
-            count += 1
+            nodes[0, found], nodes[1, found], nodes[2, found], nodes[3, found] = first, last, length, support
+            nodes[4, found] = _is_complete(symbols, term_count, suffixes[first:last])
+            found += 1
 
         start = first
         for kind in range(kinds):
@@ -142,7 +142,7 @@ def _find_nodes(
                 stack[waiting, 4] = texts
                 waiting += 1
             start = stop
-    return count
+    return found
 
 
 @kernel
@@ -159,13 +159,44 @@ def _is_complete(symbols: np.ndarray, term_count: int, starts: np.ndarray) -> bo
 
 
 @kernel
-def _usual_start(sequence: np.ndarray, starts: np.ndarray, length: int) -> int:
-    """A majority vote (Boyer and Moore) among the spellings of a phrase."""
-    usual = votes = 0
-    for start in starts:
-        usual = usual if votes else start
-        same = True
-        for word in range(length):
-            same &= sequence[start + word] == sequence[usual + word]
-        votes += 1 if same else -1
+def _usual_starts(
+    sequence: np.ndarray, suffixes: np.ndarray, first: np.ndarray, last: np.ndarray, lengths: np.ndarray
+) -> np.ndarray:
+    """A majority vote (Boyer and Moore) among the spellings of each phrase."""
+    usual = first.copy()
+    for phrase in range(len(first)):
+        votes = 0
+        for start in suffixes[first[phrase] : last[phrase]]:
+            usual[phrase], same = usual[phrase] if votes else start, True
+            for word in range(lengths[phrase]):
+                same &= sequence[start + word] == sequence[usual[phrase] + word]
+            votes += 1 if same else -1
     return usual
+
+
+@kernel
+def _count_terms(
+    sequence: np.ndarray, word_term: np.ndarray, starts: np.ndarray, lengths: np.ndarray, mask: np.ndarray
+) -> np.ndarray:
+    counts = lengths.copy()
+    for phrase in range(len(starts)):
+        for word in sequence[starts[phrase] : starts[phrase] + lengths[phrase]]:
+            counts[phrase] -= word_term[word] < 0 or not mask[word_term[word]]
+    return counts
+
+
+@kernel
+def _list_texts(
+    suffixes: np.ndarray,
+    text_at: np.ndarray,
+    first: np.ndarray,
+    last: np.ndarray,
+    holder: np.ndarray,
+    texts: np.ndarray,
+) -> None:
+    filled = 0
+    for phrase in range(len(first)):
+        for start in suffixes[first[phrase] : last[phrase]]:
+            if holder[text_at[start]] != phrase:
+                holder[text_at[start]], texts[filled] = phrase, text_at[start]
+                filled += 1
