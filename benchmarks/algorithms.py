@@ -19,7 +19,7 @@ def stars(corpora):
     """A stored threshold graph of a million edges. Both sides are timed from memory, then from the file."""
     with tempfile.TemporaryDirectory() as folder:
         db = gc.Database(Path(folder) / "stars.duckdb")
-        graph_id = db.run(column(corpora, "20ng"), algorithm="stars", threshold=0.08).graph_id
+        graph_id = db.run(column(corpora, "20ng"), algorithm="stars", threshold=0.12).graph_id
         graph = db.graph(graph_id)
         print(graph)
         for method in (gc.stars, gc.cliques, gc.full_star, gc.best_star):

@@ -18,7 +18,7 @@ from graphclust.core.kernels import inlined_kernel, kernel
 
 _MOST_PASSES = 300
 _MOST_ATTEMPTS = 10
-_WORK_OF_ALL_ATTEMPTS = 100_000  # Small inputs, where a start matters most, get several and keep the best.
+_WORK_OF_ALL_ATTEMPTS = 40_000  # Small inputs, where a start matters most, get several and keep the best.
 _MOST_BYTES = 4e9
 _SETTLED = 1e-3  # A pass that moves less than this share of the rows is the last.
 
@@ -46,7 +46,7 @@ def partition(rows: sparse.csr_array, copies: np.ndarray, k: int, spherical: boo
         seeds = _spread_seeds(rows, squares, k, random)
         labels = np.full(count, -1, np.int32)
         labels[seeds] = np.arange(len(seeds))
-        sums = np.zeros((width, -(-len(seeds) // 8) * 8), dtype)  # Padded for the vector instructions.
+        sums = np.zeros((width, -(-len(seeds) // 4) * 4), dtype)  # Padded to whole fours.
         founders = rows[seeds].tocoo()
         sums[founders.col, founders.row] = founders.data * copies[seeds][founders.row]
         sizes = copies[seeds].astype(np.float64)
@@ -135,12 +135,17 @@ def _move_rows(
         if own >= 0 and sizes[own] == weight:
             continue
         entries = range(indptr[row], indptr[row + 1])
-        for cluster in range(len(dots)):
-            dots[cluster] = 0
-        for entry in entries:
-            column, value = columns[entry], weight * values[entry]
-            for cluster in range(len(dots)):
-                dots[cluster] += value * sums[column, cluster]
+        for first in range(0, k, 4):  # Four clusters at a time, so that their totals stay in registers.
+            a = b = c = d = sums.dtype.type(0)
+            for entry in entries:
+                four, value = sums[columns[entry], first : first + 4], values[entry]
+                a, b, c, d = a + value * four[0], b + value * four[1], c + value * four[2], d + value * four[3]
+            dots[first], dots[first + 1], dots[first + 2], dots[first + 3] = (
+                weight * a,
+                weight * b,
+                weight * c,
+                weight * d,
+            )
         for cluster in range(k):
             joined = squared_sums[cluster] + 2 * dots[cluster] + square
             gains[cluster] = _worth(joined, sizes[cluster] + weight, spherical) - worth[cluster]

@@ -1,6 +1,5 @@
 """k-means, Euclidean (MacQueen, 1967) and spherical (Dhillon and Modha, 2001)."""
 
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from graphclust.algorithms.leiden import leiden
 from graphclust.core.clustering import Clustering
 from graphclust.core.errors import InputError
 from graphclust.core.items import Items
+from graphclust.core.kernels import kernel
 from graphclust.core.parameters import SEED, K, Parameter
 from graphclust.corpus import Corpus
 from graphclust.features.weights import unit_length
@@ -42,9 +42,10 @@ def kmeans(vectors: Any, /, k: int | None = None, *, spherical: bool = True, see
     spherical form leaves it unassigned. For points in space, pass `spherical=False`.
     """
     k, spherical, seed = K.check(k), SPHERICAL.check(spherical), SEED.check(seed)
-    items, rows = _distinct_rows(_as_matrix(vectors))
-    placed = np.diff(rows.indptr) > 0 if spherical else np.ones(rows.shape[0], bool)
-    rows, copies = rows[placed], items.copies[placed]
+    rows = _as_matrix(vectors)
+    items = _items_of(rows)
+    placed = (np.diff(rows.indptr)[items.first_row] > 0) | (not spherical)
+    rows, copies = rows[items.first_row[placed]], items.copies[placed]
     if spherical:
         rows = unit_length(rows)
     elif is_mostly_filled(rows):  # Far from the origin, distances would drown in rounding.
@@ -74,13 +75,26 @@ def _as_matrix(vectors: Any) -> sparse.csr_array:
     return rows
 
 
-def _distinct_rows(rows: sparse.csr_array) -> tuple[Items, sparse.csr_array]:
-    """Each distinct row once, ordered by content, so that the order of the input cannot change the clusters."""
-    columns = rows.indices.astype(np.uint32)
-    contents = [rows.data[a:b].tobytes() + columns[a:b].tobytes() for a, b in pairwise(rows.indptr.tolist())]
-    distinct, vertex = np.unique(np.array(contents, object), return_inverse=True)
-    items = Items(range(len(contents)), vertex.astype(np.int32), len(distinct))
-    return items, rows[items.first_row]
+def _items_of(rows: sparse.csr_array) -> Items:
+    """A vertex for each distinct row, ordered by content, so that the order of the input cannot change the clusters."""
+    distinct, vertex = np.unique(_hashes(rows.indptr, rows.indices, rows.data.view(np.uint64)), return_inverse=True)
+    return Items(range(len(vertex)), vertex.astype(np.int32), len(distinct))
+
+
+@kernel
+def _hashes(indptr: np.ndarray, columns: np.ndarray, bits: np.ndarray) -> np.ndarray:
+    """64 bits for each row, stirred as in SplitMix64. Among a million rows, two clash once in 37 million times."""
+    hashes = np.zeros(len(indptr) - 1, np.uint64)
+    for row in range(len(hashes)):
+        for entry in range(indptr[row], indptr[row + 1]):
+            mixed = np.uint64(columns[entry] + 1)
+            for word in (np.uint64(0), bits[entry]):
+                mixed ^= word
+                mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+                mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+                mixed ^= mixed >> np.uint64(31)
+            hashes[row] += mixed
+    return hashes
 
 
 def _k_by_silhouette(rows: sparse.csr_array, copies: np.ndarray, spherical: bool, seed: int) -> int:

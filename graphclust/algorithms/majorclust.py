@@ -8,13 +8,27 @@ from graphclust.core.kernels import kernel
 from graphclust.core.parameters import SEED
 from graphclust.corpus import Corpus
 from graphclust.graph.graph import Graph
-from graphclust.graph.walks import WALKS_EACH, steps_for, walk_graph
+from graphclust.graph.walks import WALKS_EACH, walk_graph
+from graphclust.measures.modularity import modularity
+
+_WALK_STEPS = (1, 2, 4, 8)
 
 
 def graph_of_texts(corpus: Corpus) -> Graph:
-    """The walk graph, which is made from the default graph and so needs no search of its own."""
-    steps = steps_for(corpus.items.vertex_count)
-    return corpus.graph_by({"walks": WALKS_EACH, "walk_steps": steps}, lambda: walk_graph(corpus.graph(), steps))
+    """A walk graph. It is made from the default graph, and so needs no search of its own."""
+    return corpus.graph_by({"walks": WALKS_EACH}, lambda: _best_walk_graph(corpus.graph()))
+
+
+def _best_walk_graph(neighbors: Graph) -> Graph:
+    """Double the length of the walks while that raises the clusters' modularity on the neighbour graph."""
+    best, highest = neighbors, -np.inf
+    for steps in _WALK_STEPS if neighbors.edge_count else ():
+        candidate = walk_graph(neighbors, steps)
+        score = modularity(neighbors, majorclust(candidate))
+        if score <= highest:
+            break
+        best, highest = candidate, score
+    return best
 
 
 @algorithm("majorclust", SEED, own_graph=graph_of_texts)

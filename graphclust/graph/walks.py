@@ -17,34 +17,55 @@ _PROFILE_WIDTH = 32
 _ROUNDING = 1e-5  # Profiles that deviate by less than this are all the same: the walks have mixed completely.
 
 
-def steps_for(vertex_count: int) -> int:
-    """One step for each power of ten, since a step widens a walk's reach about tenfold."""
-    return max(len(str(vertex_count)) - 1, 1)
-
-
 def walk_graph(graph: Graph, steps: int) -> Graph:
-    """Link each vertex to where its walks end, by the squared correlation of their profiles at twice the steps."""
+    """Link each vertex to where its walks end, by the squared correlation of their profiles at twice the steps.
+
+    The graph must have an edge.
+    """
     count = graph.vertex_count
-    if not graph.edge_count:
-        return Graph(graph.items, graph.adjacency, complete_from=0.0)
     random = np.random.default_rng(0)
-    # A walk may stay where it is, or the two ends of a lone edge would swap places for ever and never look alike.
-    heaviest = graph.adjacency.max(axis=1).toarray()
-    moves = (graph.adjacency + sparse.diags_array(np.where(heaviest > 0, heaviest, 1))).tocsr()
-    degree = moves.sum(axis=1)
-    moves.data /= np.repeat(degree, np.diff(moves.indptr))
+    hanging = _hanging(graph)
+    moves, degree = _moves(graph.adjacency, hanging)
 
     start = np.repeat(np.arange(count, dtype=np.int32), WALKS_EACH)
     end, running = start.copy(), np.cumsum(moves.data)
     for _ in range(steps):
         _step(moves.indptr, moves.indices, running, random.random(len(end)), end)
-    profiles = _profiles(moves.astype(np.float32), degree * (heaviest > 0), 2 * steps, random)
+    profiles = _profiles(moves.astype(np.float32), degree, 2 * steps, random)
     likeness = _dot_products(profiles, start, end)
 
     kept = (start != end) & (likeness > 0)
     ends = np.minimum(start, end)[kept], np.maximum(start, end)[kept]
-    summed = sparse.csr_array((likeness[kept] ** 2 / WALKS_EACH, ends), shape=(count, count)).tocoo()
-    return Graph.from_edges(graph.items, summed.row, summed.col, summed.data, complete_from=0.0)
+    carried = (np.where(hanging, 1 / count**2, 1) / WALKS_EACH).astype(np.float32)[start[kept]]
+    summed = sparse.csr_array((carried * likeness[kept] ** 2, ends), shape=(count, count)).tocoo()
+    return Graph.from_edges(
+        graph.items, summed.row, summed.col, summed.data, parameters={"walk_steps": steps}, complete_from=0.0
+    )
+
+
+def _hanging(graph: Graph) -> np.ndarray:
+    """The vertices that hang by one edge from a better linked one, as near-copies do from their leader.
+
+    No walk enters them and their own weigh next to nothing, so that a crowd of them cannot outweigh its topic.
+    """
+    indptr, neighbors, _ = graph.arrays
+    edge_counts = np.diff(indptr)
+    hanging = edge_counts == 1
+    hanging[hanging] = edge_counts[neighbors[indptr[:-1][hanging]]] > 1
+    return hanging
+
+
+def _moves(adjacency: sparse.csr_array, hanging: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
+    """The chances of one step, and how often an endless walk is at each vertex, up to a factor."""
+    linked = np.diff(adjacency.indptr) > 0
+    if hanging.any():
+        adjacency = adjacency @ sparse.diags_array(1.0 - hanging)
+    # A walk may stay where it is, or the two ends of a lone edge would swap places for ever and never look alike.
+    heaviest = adjacency.max(axis=1).toarray()
+    moves = (adjacency + sparse.diags_array(np.where(heaviest > 0, heaviest, 1) * ~hanging)).tocsr()
+    degree = moves.sum(axis=1)
+    moves.data /= np.repeat(degree, np.diff(moves.indptr))
+    return moves, degree * (linked & ~hanging)
 
 
 def _profiles(moves: sparse.csr_array, degree: np.ndarray, steps: int, random: np.random.Generator) -> np.ndarray:

@@ -93,10 +93,14 @@ def test_equally_similar_texts_stay_together(algorithm):
 
 @pytest.mark.parametrize("algorithm", WITH_K)
 @pytest.mark.parametrize("case", ["one", "identical", "a chain"])
-def test_k_above_the_number_of_documents_gives_at_most_one_cluster_each(algorithm, case):
-    result = gc.cluster(TEXTS[case], algorithm, k=50)
+def test_k_above_the_number_of_documents_is_lowered_or_refused_by_name(algorithm, case):
+    try:
+        result = gc.cluster(TEXTS[case], algorithm, k=50)
+    except gc.InputError as refusal:
+        assert "k is 50" in str(refusal)
+        return
     assert_well_formed(result, len(TEXTS[case]))
-    assert len(result.clusters) <= len(set(TEXTS[case]))
+    assert len(result.clusters) == result.parameters["k"] == len(set(TEXTS[case]))
 
 
 @pytest.mark.parametrize("algorithm", ON_GRAPHS)

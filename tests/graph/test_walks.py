@@ -6,7 +6,7 @@ import graphclust as gc
 from graphclust import corpus
 from graphclust.graph import walks
 from graphclust.graph.foreign import as_graph
-from tests.examples import member_sets, planted, two_triangles
+from tests.examples import WORDS, member_sets, planted, two_triangles
 
 
 def test_weights_approach_their_definition(monkeypatch):
@@ -40,4 +40,11 @@ def test_it_is_made_from_the_stored_graph_with_no_new_search(db, monkeypatch):
     made, reused = db.run(texts, algorithm="majorclust"), db.run(texts, algorithm="majorclust")
     assert made.labels.tolist() == reused.labels.tolist() == expected
     assert made.graph_id == reused.graph_id != made.score_graph_id
-    assert made.parameters["walk_steps"] == 2
+    assert made.parameters["walk_steps"] == reused.parameters["walk_steps"] > 0
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_crowd_of_near_copies_joins_its_topic_and_floods_no_other(seed):
+    texts, topics = planted(seed)
+    crowd = [f"{texts[0]} {WORDS[-1 - serial]}" for serial in range(30 * 2**seed)]
+    assert gc.f_measure(topics + [0] * len(crowd), gc.cluster(texts + crowd, "majorclust", seed=seed)) == 1
