@@ -1,6 +1,11 @@
 """Index arithmetic for lists of lists that are held as one flat array."""
 
+from functools import reduce
+from itertools import pairwise
+
 import numpy as np
+
+_BLOCK = 1 << 20
 
 
 def offsets_of(lengths: np.ndarray) -> np.ndarray:
@@ -24,3 +29,17 @@ def best_in_each(groups: np.ndarray, values: np.ndarray, group_count: int) -> np
     best = np.full(group_count, len(groups))
     np.minimum.at(best, groups[winners], winners)
     return np.where(best < len(groups), best, -1)
+
+
+def tally(numbers: np.ndarray, length: int, weights: np.ndarray | None = None) -> np.ndarray:
+    """np.bincount, a block at a time: on the whole it would first copy the numbers into 64 bits."""
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(numbers) or 1, _BLOCK))
+    return reduce(np.add, (np.bincount(numbers[at], None if weights is None else weights[at], length) for at in blocks))
+
+
+def blocks_of(offsets: np.ndarray) -> list[slice]:
+    """Runs of whole lists, each with about a million values, so that working on one takes little memory."""
+    if offsets[-1] <= _BLOCK:
+        return [slice(0, len(offsets) - 1)]
+    starts = np.unique(offsets.searchsorted(np.arange(0, offsets[-1], _BLOCK))).tolist()
+    return [slice(start, stop) for start, stop in pairwise([*starts, len(offsets) - 1]) if start < stop]

@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.kernels import kernel
+from graphclust.core.kernels import in_parallel, kernel
+from graphclust.core.ragged import blocks_of, tally
 from graphclust.features.tokens import Tokens
 
 # Raise this when the same texts would give other counts, so that stored ones are not reused.
@@ -28,7 +29,7 @@ class TermCounts:
 
     @cached_property
     def document_frequency(self) -> np.ndarray:
-        return np.bincount(self.matrix.indices, minlength=len(self.terms))
+        return tally(self.matrix.indices, len(self.terms))
 
     @property
     def wordless(self) -> np.ndarray:
@@ -39,15 +40,23 @@ class TermCounts:
 def count_terms(tokens: Tokens) -> TermCounts:
     words = tokens.words
     indptr = np.zeros(len(words.offsets), np.int32)
-    indices, counts = np.empty((2, len(words.sequence)), np.int32)  # Pages never written cost no memory.
+    # Pages that are never written cost no memory.
+    indices, counts = np.empty(len(words.sequence), np.int32), np.empty(len(words.sequence), np.int32)
     last_slot = np.full(len(tokens.terms), -1, np.int32)
     _count(words.sequence, words.offsets, tokens.word_term, last_slot, indptr, indices, counts)
-    shape = (len(indptr) - 1, len(tokens.terms))
-    matrix = sparse.csr_array((counts[: indptr[-1]], indices[: indptr[-1]], indptr), shape=shape)
+    for array in (indices, counts):
+        array.resize(indptr[-1], refcheck=False)
+    matrix = sparse.csr_array((counts, indices, indptr), shape=(len(indptr) - 1, len(tokens.terms)))
+
+    def sort(rows: slice) -> None:
+        block = matrix[rows].tocsc().tocsr()  # Two transposes sort every row in linear time.
+        entries = slice(indptr[rows.start], indptr[rows.stop])
+        matrix.indices[entries], matrix.data[entries] = block.indices, block.data
+
     if indptr[-1] < _FEW_ENTRIES:
         matrix.sort_indices()
     else:
-        matrix = matrix.tocsc().tocsr()  # Two transposes sort every row in linear time.
+        in_parallel(sort, blocks_of(indptr))
     return TermCounts(matrix, tokens.terms, tokens.spellings, tokens.language)
 
 

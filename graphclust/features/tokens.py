@@ -8,7 +8,7 @@ from itertools import filterfalse, repeat
 import numpy as np
 import regex
 
-from graphclust.core.ragged import best_in_each
+from graphclust.core.ragged import best_in_each, tally
 from graphclust.features.language import detect_language, language_code, stem, stop_words
 from graphclust.features.words import PAUSE, Words, split_words
 
@@ -35,7 +35,7 @@ class Tokens:
 
 def tokenize(texts: Sequence[str], language: str | None = None) -> Tokens:
     words = split_words(texts)
-    frequency = np.bincount(words.sequence, minlength=len(words.spellings))
+    frequency = tally(words.sequence, len(words.spellings))
     if language is None:
         common = np.argsort(-frequency, kind="stable")[:_WORDS_TO_DETECT_BY]
         folded = fold(list(map(words.spellings.__getitem__, common.tolist())))

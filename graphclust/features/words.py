@@ -15,7 +15,7 @@ import regex
 
 from graphclust.core.errors import InputError
 from graphclust.core.kernels import in_parallel, kernel
-from graphclust.core.ragged import offsets_of
+from graphclust.core.ragged import offsets_of, tally
 
 PAUSE = 0  # The word number of punctuation. No phrase runs across it.
 
@@ -80,7 +80,7 @@ def split_words(texts: Sequence[str]) -> Words:
     piece_words = np.repeat(np.arange(len(pieces), dtype=np.int32), word_counts)
     piece_words[np.repeat(is_compound, word_counts)] = compound_words
 
-    sequence = np.empty(np.bincount(piece_sequence, minlength=len(pieces)) @ word_counts, np.int32)
+    sequence = np.empty(tally(piece_sequence, len(pieces)) @ word_counts, np.int32)
     offsets = np.zeros(len(texts) + 1, np.int64)
     _spell_out(piece_sequence, offsets_of(word_counts), piece_words, sequence, offsets)
     return Words(spellings, joints, sequence, offsets)
@@ -94,8 +94,15 @@ def _numbered_pieces(texts: Sequence[str]) -> tuple[pa.StringArray, np.ndarray]:
     ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts))) // _BATCH_CHARACTERS
     cuts = [0, *(np.flatnonzero(np.diff(ends)) + 1).tolist(), len(texts)]
     batches = in_parallel(_cut_pieces, [texts[start:stop] for start, stop in pairwise(cuts)])
-    numbered = pa.chunked_array(batches).unify_dictionaries().chunks
-    return numbered[0].dictionary, np.concatenate([np.from_dlpack(batch.indices)[2:] for batch in numbered])
+    unified = pa.concat_arrays([batch.dictionary for batch in batches]).dictionary_encode()
+    numbers, sequence = np.from_dlpack(unified.indices), np.empty(sum(len(batch) - 2 for batch in batches), np.int32)
+    filled = 0
+    while batches:  # Each is let go once it is copied.
+        batch = batches.pop(0)
+        numbers.take(np.from_dlpack(batch.indices)[2:], out=sequence[filled : filled + len(batch) - 2], mode="clip")
+        numbers, filled = numbers[len(batch.dictionary) :], filled + len(batch) - 2
+    pa.default_memory_pool().release_unused()
+    return unified.dictionary, sequence
 
 
 def _cut_pieces(texts: Sequence[str]) -> pa.DictionaryArray:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.clustering import Clustering, Description
+from graphclust.core.ragged import tally
 from graphclust.corpus import Corpus
 from graphclust.features.language import broad_stop_words
 from graphclust.features.tokens import NO_TERM, Tokens
@@ -76,8 +77,11 @@ class _Details:
 
 def _usage(counts: sparse.csr_array) -> tuple[sparse.csr_array, np.ndarray]:
     """Repeating a term counts, but ever less, so that no one long document can name a cluster."""
-    usage = sparse.csr_array((2 - 1 / counts.data, counts.indices, counts.indptr), counts.shape)
-    return usage, np.bincount(usage.indices, usage.data, counts.shape[1])
+    uses = np.divide(-1, counts.data, dtype=np.float32)
+    uses += 2
+    return sparse.csr_array((uses, counts.indices, counts.indptr), counts.shape), tally(
+        counts.indices, counts.shape[1], uses
+    )
 
 
 def _by_hubs(clustering: Clustering, corpus: Corpus) -> tuple[Description, ...]:

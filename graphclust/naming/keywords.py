@@ -14,10 +14,12 @@ def keyword_worth(members: sparse.csr_array, usage: sparse.csr_array, total: np.
 
     `usage` is vertices by terms, and `total` its column sums.
     """
-    inside = members @ usage
+    # In the types of `usage`, or SciPy would convert all of that instead.
+    rows = (np.ones(members.nnz, usage.dtype), members.indices.astype(np.int32), members.indptr.astype(np.int32))
+    inside = sparse.csr_array(rows, members.shape) @ usage
     sizes = np.repeat(np.diff(members.indptr), np.diff(inside.indptr))
     mean = inside.data / sizes
-    mean_outside = (total[inside.indices] - inside.data + 1) / (usage.shape[0] - sizes + 2)
+    mean_outside = (np.maximum(total[inside.indices] - inside.data, 0) + 1) / (usage.shape[0] - sizes + 2)
     inside.data = mean * np.maximum(np.log(mean / (mean_outside + mean / _MOST_RATIO)), _LEAST_CONTRAST)
     return inside
 
