@@ -2,7 +2,11 @@ import numpy as np
 import pytest
 from scipy import sparse
 
+from graphclust.core import ragged
+from graphclust.features.counts import count_terms
+from graphclust.features.tokens import tokenize
 from graphclust.features.weights import WEIGHTINGS, weigh
+from tests.examples import planted
 
 
 @pytest.mark.parametrize("code", WEIGHTINGS)
@@ -16,3 +20,12 @@ def test_weights_follow_the_smart_formulas(code):
         if code[2] == "c":
             expected = np.nan_to_num(expected / np.linalg.norm(expected, axis=1, keepdims=True))
     assert weigh(sparse.csr_array(tf.astype(np.int32)), code).toarray() == pytest.approx(expected, abs=1e-6)
+
+
+def test_working_in_blocks_changes_nothing(monkeypatch):
+    texts = ["", *planted(each=100)[0], "", "the"]
+    whole = weigh(count_terms(tokenize(texts)).matrix, "atc")
+    monkeypatch.setattr(ragged, "_BLOCK", 50)
+    in_blocks = weigh(count_terms(tokenize(texts)).matrix, "atc")
+    assert in_blocks.has_sorted_indices
+    np.testing.assert_array_equal(in_blocks.toarray(), whole.toarray())
