@@ -37,7 +37,7 @@ def flow_figure(pairs: pd.DataFrame, most: int) -> go.Figure:
     values, tallest = counts.to_numpy(), max(counts.shape)
     source, target = np.nonzero(values)
     colors = [cluster_color(cluster) for cluster in counts.index]
-    height, pad = max(400, 26 * tallest), 12
+    height, pad = max(400, 30 * tallest), 15
     spare = pad / height * (tallest - 1)  # Both sides are drawn to one scale, so they leave the same room for gaps.
     middles = [_middles(sizes, spare / max(len(sizes) - 1, 1)) for sizes in (values.sum(axis=1), values.sum(axis=0))]
     nodes = {
@@ -49,11 +49,13 @@ def flow_figure(pairs: pd.DataFrame, most: int) -> go.Figure:
         "thickness": 14,
         "line": {"width": 0},
     }
+    # The thinnest bands are still drawn a pixel wide, so they are paler instead.
+    opacities = np.clip(values[source, target] / values.sum() * height * 0.2, 0.04, 0.35).round(2)
     links = {
         "source": source,
         "target": len(sources) + target,
         "value": values[source, target],
-        "color": [tint(colors[place], 0.3) for place in source],
+        "color": list(map(tint, [colors[place] for place in source], opacities.tolist())),
     }
     font = {"size": 13, "shadow": "none"}
     flow = go.Sankey(node=nodes, link=links, arrangement="fixed", valueformat=",d", textfont=font)
@@ -68,7 +70,7 @@ def matrix_figure(pairs: pd.DataFrame, most: int) -> go.Figure:
         z=values / values.sum(axis=1, keepdims=True),
         hovertext=[[f"{plain(source, 60)} → {plain(target, 60)}" for target in targets] for source in sources],
         hovertemplate="%{hovertext}<br>%{z:.0%} of the row<extra></extra>",
-        colorscale=[tint(PALETTE[0], 0.04), tint(PALETTE[0], 0.85)],
+        colorscale=[tint(PALETTE[0], 0.04), tint(PALETTE[0], 0.7)],
         zmin=0,
         zmax=1,
         showscale=False,
@@ -78,7 +80,7 @@ def matrix_figure(pairs: pd.DataFrame, most: int) -> go.Figure:
     # A heat map picks its text's colour as if its cells were opaque, so the counts are a layer of their own.
     row, column = np.nonzero(values)
     shown = [f"{count:,}" for count in values[row, column].tolist()]
-    numbers = go.Scatter(x=column, y=row, text=shown, mode="text", hoverinfo="skip", textfont={"size": 11})
+    numbers = go.Scatter(x=column, y=row, text=shown, mode="text", hoverinfo="skip", textfont={"size": 12})
 
     def ticks(names: list[str], **more: object) -> dict[str, object]:
         labels = [plain(name, _LONGEST_NAME) for name in names]

@@ -8,74 +8,82 @@ import pandas as pd
 import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 
-from graphclust.charts.style import GREY, PALETTE, RAMP, cluster_color, figure, tint
+from graphclust.charts.style import GREY, PALETTE, RAMP, cluster_color, figure, lines_trace, tint
 from graphclust.charts.text import plain
 
 # The categories' names, how many of them stand for values (the rest are grey), and whether they are in order.
 Legend = tuple[Sequence[str], int, bool]
 
 _MOST_WITHOUT_WEBGL = 1500
+_CIRCLE, _DIAMOND, _CROSS = 0, 2, 4  # as Plotly numbers them
 _MOST_NAMES = 30
 _LONGEST_NAME = 30
 _WIDTH, _HEIGHT, _LETTER, _LINE = 760, 600, 6.6, 25  # in pixels, to judge whether two names would collide
 
 
 def map_figure(
-    points: pd.DataFrame, names: Sequence[str], chosen: int | None = None, legend: Legend | None = None
+    points: pd.DataFrame,
+    links: np.ndarray | None,
+    names: Sequence[str],
+    chosen: int | None = None,
+    legend: Legend | None = None,
 ) -> go.Figure:
-    """`points` has x, y, cluster, text and shared, and may have faint and category. Its index is the customdata.
+    """`points` has x, y, cluster, text, shared, faint, ringed and, with a legend, category. Its index is the customdata.
 
     The last trace lies unseen under the names, so that they can be clicked. Its customdata is -1 - cluster.
     """
     titles = [f"<b>{plain(name, 70)}</b><br>" for name in (*names, "Unassigned")]
     lines = zip(points["cluster"].tolist(), points["text"].tolist(), strict=True)
     points = points.assign(hover=[titles[cluster] + plain(text) for cluster, text in lines])
-    size = float(np.clip(150 / len(points) ** 0.42 - len(points) ** -0.5 * 90, 3, 11))
+    size = float(np.clip(45 / len(points) ** 0.28, 3, 11))
     kind = "scatter" if len(points) <= _MOST_WITHOUT_WEBGL else "scattergl"
 
-    def trace(part: pd.DataFrame, name: str | None, **marker: Any) -> dict[str, Any]:
-        return {
-            "type": kind,
-            "mode": "markers",
-            "x": part["x"].to_numpy(),
-            "y": part["y"].to_numpy(),
-            "customdata": part.index.to_numpy(np.int32),
-            "hovertext": part["hover"].to_numpy(object),
-            "hoverinfo": "text",
-            "name": name,
-            "showlegend": name is not None,
-            "marker": {"size": size, "opacity": 0.85, "line": {"width": 0}} | marker,
-            "unselected": {"marker": {"opacity": marker.get("opacity", 0.85) * 0.55}},
-        }
-
-    traces, bright = [], points
-    if "faint" in points:
-        bright = points[~points["faint"]]
-        traces.append(trace(points[points["faint"]], None, color=GREY, opacity=0.22))
-    for part, name, color in _by_category(bright, legend) if legend else _by_cluster(bright):
-        symbols = np.select([part["shared"], part["cluster"] < 0], [2, 4], 0)  # Plotly's diamond, cross and circle
-        marked = {"symbol": symbols, "size": np.where(symbols == 2, 1.2 * size, size)} if symbols.any() else {}
-        traces.append(trace(part, name, color=color, **marked))
-    for name, symbol, occurs in (
-        ("In several clusters", 2, points["shared"]),
-        ("Unassigned", 4, points["cluster"] < 0),
-    ):
-        if occurs.any():
-            traces.append(trace(points[:1].assign(x=np.nan), name, color=GREY, symbol=symbol))
+    traces = [] if links is None else [lines_trace(links, tint(GREY, 0.3 if len(points) < 400 else 0.16), 0.7)]
+    groups = list(_by_category(points, legend) if legend else _by_cluster(points))
+    for is_faint, opacity in ((True, 0.25 if kind == "scatter" else 0.12), (False, 0.9)):
+        for group, name, color in groups:
+            if len(part := group[group["faint"] == is_faint]):
+                traces.append({"type": kind, "legendgroup": name} | _dots(part, color, size, opacity))
+    keys = [(name, color, _CIRCLE) for _, name, color in groups if name]
+    keys += [("In several clusters", GREY, _DIAMOND)] * bool(points["shared"].any())
+    keys += [("Unassigned", GREY, _CROSS)] * bool((points["cluster"] < 0).any())
+    for name, color, symbol in keys:
+        marker = {"color": color, "symbol": symbol}
+        traces.append(go.Scatter(x=[None], y=[None], mode="markers", name=name, legendgroup=name, marker=marker))
 
     spots = list(_name_spots(points, names, chosen))
     return figure(
         [*traces, _name_targets(spots, points, names)],
         640,
-        annotations=[
-            _name(cluster, x, y, names, legend is None and chosen in (None, cluster)) for cluster, x, y in spots
-        ],
-        showlegend=True,
+        annotations=[_name(*spot, names, legend is None, chosen not in (None, spot[0])) for spot in spots],
+        shapes=[_ring(point.x, point.y) for point in points[points["ringed"]].itertuples()],
+        showlegend=bool(keys),
         dragmode="pan",
         hovermode="closest",
         xaxis={"visible": False, "range": _padded(points["x"], 0.07)},
-        yaxis={"visible": False, "range": _padded(points["y"], 0.05)},
+        yaxis={"visible": False, "range": _padded(points["y"], 0.06)},
     )
+
+
+def _dots(points: pd.DataFrame, color: str, size: float, opacity: float) -> dict[str, Any]:
+    symbols = np.select([points["shared"], points["cluster"] < 0], [_DIAMOND, _CROSS], _CIRCLE)
+    marker = {"color": color, "size": size, "opacity": opacity, "line": {"width": 0}}
+    return {
+        "mode": "markers",
+        "x": points["x"].to_numpy(),
+        "y": points["y"].to_numpy(),
+        "customdata": points.index.to_numpy(np.int32),
+        "hovertext": points["hover"].to_numpy(object),
+        "hoverinfo": "text",
+        "showlegend": False,
+        "marker": marker | ({"symbol": symbols} if symbols.any() else {}),
+        "unselected": {"marker": {"opacity": 0.45 * opacity}},
+    }
+
+
+def _ring(x: float, y: float) -> dict[str, Any]:
+    box = {"xsizemode": "pixel", "ysizemode": "pixel", "x0": -11, "x1": 11, "y0": -11, "y1": 11}
+    return {"type": "circle", "xanchor": x, "yanchor": y, "line": {"color": "#ff3d5a", "width": 3}, **box}
 
 
 def _padded(values: pd.Series, share: float) -> list[float]:
@@ -121,14 +129,15 @@ def _thickest(places: np.ndarray) -> np.ndarray:
     return np.average(places, axis=0, weights=closeness[closeness.sum(axis=1).argmax()])
 
 
-def _name(cluster: int, x: float, y: float, names: Sequence[str], is_colored: bool) -> dict[str, Any]:
+def _name(cluster: int, x: float, y: float, names: Sequence[str], is_colored: bool, is_faint: bool) -> dict[str, Any]:
     return {
         "x": x,
         "y": y,
         "text": f" {plain(names[cluster], _LONGEST_NAME)} ",
         "showarrow": False,
         "font": {"size": 13, "color": "white", "weight": 600},
-        "bgcolor": tint(cluster_color(cluster), 0.9, 0.68) if is_colored else tint(GREY, 0.72, 0.55),
+        "bgcolor": tint(cluster_color(cluster), 0.9, 0.68) if is_colored else tint(GREY, 0.85, 0.45),
+        "opacity": 0.6 if is_faint else 1,
         "borderpad": 2,
     }
 

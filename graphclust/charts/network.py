@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from graphclust.charts.style import figure, tint
+from graphclust.charts.style import figure, lines_trace, tint
 from graphclust.charts.text import plain
 
-_SHADES = ((0.0, 0.6, 0.07, 0.6), (0.6, 0.9, 0.2, 0.9), (0.9, 1.0, 0.55, 1.5))  # shares by weight, opacity, width
+_SHADES = ((0.0, 0.6, 0.16, 0.6), (0.6, 0.9, 0.36, 0.9), (0.9, 1.0, 0.7, 1.5))  # shares by weight, opacity, width
 
 
 def network_figure(points: pd.DataFrame, edges: tuple[np.ndarray, np.ndarray, np.ndarray], color: str) -> go.Figure:
@@ -17,9 +17,8 @@ def network_figure(points: pd.DataFrame, edges: tuple[np.ndarray, np.ndarray, np
     traces = []
     for start, stop, opacity, width in _SHADES:
         part = by_weight[int(start * len(weight)) : int(stop * len(weight))]
-        across, up = (np.column_stack([v[source[part]], v[target[part]], v[source[part]] * np.nan]) for v in (x, y))
-        line = {"color": tint(color, opacity if len(weight) > 30 else 0.55), "width": width}
-        traces.append(go.Scatter(x=across.ravel(), y=up.ravel(), mode="lines", line=line, hoverinfo="skip"))
+        ends = np.column_stack([x, y])[np.column_stack([source[part], target[part]])]
+        traces.append(lines_trace(ends, tint(color, opacity if len(weight) > 30 else 0.7), width))
     degrees = np.bincount(np.append(source, target), np.tile(weight, 2), len(points))
     nodes = go.Scatter(
         x=x,

@@ -15,7 +15,8 @@ def page(figure: go.Figure, contents: Mapping[str, Any]) -> str:
     figure = go.Figure(figure).update_layout(height=None).update_traces(unselected_marker_opacity=0.12)
     drawing = json.loads(figure.to_json())
     for trace, original in zip(drawing["data"], figure.data, strict=True):
-        trace["customdata"] = [int(row) for row in original.customdata]  # The script cannot read Plotly's base64.
+        # The page's script cannot read Plotly's base64.
+        trace["customdata"] = [] if original.customdata is None else [int(row) for row in original.customdata]
     # With no "<" in it, no text can end the script element that holds it.
     run = json.dumps({"figure": drawing, **contents}).replace("<", "\\u003c")
     template = Template(Path(__file__).with_name("page.html").read_text(encoding="utf-8"))

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
 from plotly.colors import hex_to_rgb
 
@@ -40,3 +41,10 @@ def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
 
 def axis(**settings: Any) -> dict[str, Any]:
     return {"automargin": True, "zeroline": False, "gridcolor": tint(GREY, 0.2), **settings}
+
+
+def lines_trace(ends: np.ndarray, color: str, width: float) -> go.Scatter:
+    """Separate lines, from an array of lines by their two ends by (x, y)."""
+    x, y = np.pad(ends, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2).T
+    line = {"color": color, "width": width}
+    return go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip", showlegend=False)

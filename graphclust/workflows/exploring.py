@@ -18,9 +18,10 @@ from graphclust.core.items import Items
 from graphclust.core.ragged import best_in_each
 from graphclust.graph.graph import Graph
 from graphclust.graph.layout import layout
+from graphclust.graph.sparsify import sparsify
 from graphclust.store.connection import Store
-from graphclust.workflows.export import as_decimals, with_own_columns
 from graphclust.workflows.facets import Facet, facet_of
+from graphclust.workflows.formats import distinct_names
 from graphclust.workflows.places import document_places, drawn_rows, inside
 from graphclust.workflows.revising import checked_cluster
 
@@ -35,6 +36,7 @@ MOST_DRAWN = 20_000
 
 _LEAST_NEIGHBORS_FOR_A_MAP = 10
 _LINKING_WORDS = 5
+_LINKS_DRAWN, _MOST_WITH_LINKS = 4, 1500
 _OPENING = 90  # characters of a text that a hover shows
 
 
@@ -51,11 +53,15 @@ class Explorer:
 
     @cached_property
     def graph(self) -> Graph:
-        """The graph behind the map and the neighbours: the one that was clustered, unless it is too sparse."""
+        """The graph behind the map and the neighbours: the one that was clustered, if it is a plain neighbour graph."""
         own = self.result.graph
         rule = own.parameters if own else {}
-        is_full = rule.get("neighbors", 0) >= _LEAST_NEIGHBORS_FOR_A_MAP and not rule.keys() & {"mutual", "threshold"}
-        return own if own and is_full else self.result.score_graph
+        is_plain = rule.keys() <= {"neighbors", *self.result.corpus.options}
+        return (
+            own
+            if own and is_plain and rule.get("neighbors", 0) >= _LEAST_NEIGHBORS_FOR_A_MAP
+            else self.result.score_graph
+        )
 
     @property
     def places(self) -> np.ndarray:
@@ -67,7 +73,8 @@ class Explorer:
         """What the map can be coloured by, and clusters counted over."""
         documents = self.result.documents
         own = [] if documents.columns is None else documents.columns.column_names
-        return list(dict.fromkeys([*own, *([CLASSES] if any(documents.classes or ()) else [])]))
+        has_other_classes = any(documents.classes or ()) and (documents.roles or {}).get("label") not in own
+        return list(dict.fromkeys([*own, *[CLASSES] * has_other_classes]))
 
     @property
     def overlapping(self) -> np.ndarray:
@@ -112,17 +119,21 @@ class Explorer:
         further = np.isin(found.row, rows) & (found.labels[found.row] != found.cluster)
         for row, cluster in zip(found.row[further].tolist(), found.cluster[further].tolist(), strict=True):
             others[row].append(cluster)
-        strength = pa.array(np.append(found.strength, np.float32(0))[found.primary[rows]], mask=labels < 0)
-        ours = {
-            "id": [self._items.names[row] for row in rows.tolist()],
-            "cluster": labels,
-            "cluster_name": pa.array([*self.names, UNASSIGNED]).take(labels % (len(self.names) + 1)),
-            "strength": as_decimals(strength),
-            "also_in": pa.array([others[row] for row in rows.tolist()], pa.list_(pa.int64())),
-        }
-        ids = ours.pop("id")  # The names of a graph's vertices can be any objects, which Arrow cannot hold.
-        table = with_own_columns(pa.table({"id": pa.nulls(len(rows)), **ours}), self.result.documents, rows.tolist())
-        return table.to_pandas(integer_object_nulls=True).assign(id=ids).set_axis(pd.Index(rows, name="row"))
+        documents, names = self.result.documents, [*self.names, UNASSIGNED]
+        table = pd.DataFrame(
+            {
+                "id": [self._items.names[row] for row in rows.tolist()],
+                "cluster": labels,
+                "cluster_name": [names[label] for label in labels.tolist()],
+                "strength": np.append(found.strength, np.nan)[found.primary[rows]].round(6),
+                "also_in": [others[row] for row in rows.tolist()],
+                "text": [documents.texts[row] for row in rows.tolist()],
+            }
+        )
+        if documents.columns is not None:
+            own = documents.columns.take(rows).to_pandas(integer_object_nulls=True, ignore_metadata=True)
+            table = pd.concat([table, own], axis=1)
+        return table.set_axis(distinct_names(list(table)), axis=1).set_axis(pd.Index(rows, name="row"))
 
     def typical(self, cluster: int) -> pd.DataFrame:
         """The documents that are most like the rest of the cluster."""
@@ -165,21 +176,33 @@ class Explorer:
         table = {"value": facet.names, "documents": counts, "share": counts / max(len(rows), 1), "overall": overall}
         return pd.DataFrame(table)
 
-    def map(self, color: str | None = None, cluster: int | None = None, most: int = MOST_DRAWN) -> "Figure":
-        """The documents, coloured by cluster or by a column, with `cluster` picked out.
+    def map(
+        self,
+        color: str | None = None,
+        cluster: int | None = None,
+        document: Hashable | None = None,
+        most: int = MOST_DRAWN,
+    ) -> "Figure":
+        """The documents, coloured by cluster or by a column, with `cluster` picked out and `document` ringed.
 
         Of a large collection `most` are drawn. Each point's `customdata` is its input row.
         """
-        labels = self._found.labels
-        rows = drawn_rows(labels, most, cluster)
-        points = self._points(rows, self.places[rows]).assign(shared=self._memberships[rows] > 1)
-        if cluster is not None:
-            points["faint"] = ~np.isin(rows, self.rows_of(cluster))
+        rows, ringed = (
+            drawn_rows(self._found.labels, most, cluster),
+            [] if document is None else [self.row_of(document)],
+        )
+        rows = np.union1d(rows, np.array(ringed, np.int64))
+        points = self._points(rows, self.places[rows]).assign(
+            shared=self._memberships[rows] > 1,
+            faint=False if cluster is None else ~np.isin(rows, self.rows_of(cluster)),
+            ringed=np.isin(rows, ringed),
+        )
+        links = self._strongest_links() if len(self._items) <= _MOST_WITH_LINKS else None
         if color is None:
-            return map_figure(points, self.names, cluster)
+            return map_figure(points, links, self.names, cluster)
         facet = self._facet(color)
         legend = (facet.names, facet.proper, facet.is_ordered)
-        return map_figure(points.assign(category=facet.codes[rows]), self.names, cluster, legend)
+        return map_figure(points.assign(category=facet.codes[rows]), links, self.names, cluster, legend)
 
     def network(self, cluster: int, most: int = 120) -> "Figure":
         """The subgraph that a cluster induces: of a large one, its `most` best-linked documents."""
@@ -210,6 +233,11 @@ class Explorer:
         labels = self._found.vertex_labels
         held = np.flatnonzero(labels >= 0)
         return edges @ sparse.csr_array((np.ones(len(held)), (held, labels[held])), (len(labels), len(self.names)))
+
+    def _strongest_links(self) -> np.ndarray:
+        """The two ends, on the map, of each vertex's strongest few edges."""
+        source, target, _ = sparsify(self.graph, _LINKS_DRAWN, False, None).edges
+        return self.places[self._items.first_row[np.column_stack([source, target])]]
 
     def _linking_words(self, vertex: int, others: np.ndarray) -> list[list[str]]:
         corpus = self.result.corpus

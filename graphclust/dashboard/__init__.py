@@ -1,0 +1,1 @@
+"""The Streamlit app. It uses only what `import graphclust` offers."""

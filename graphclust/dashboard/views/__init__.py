@@ -1,0 +1,1 @@
+"""The pages, one to a file. Streamlit runs each as a script."""
