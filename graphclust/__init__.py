@@ -49,6 +49,7 @@ _PUBLIC = {
     "workflows.pipeline": ["cluster", "options_of", "similarity_graph"],
     "workflows.result": ["Result"],
     "workflows.run": ["Run"],
+    "workflows.study.result": ["Study"],
     "workflows.search": ["Hit", "Search"],
 }
 _MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names}

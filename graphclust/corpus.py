@@ -18,6 +18,7 @@ from graphclust.core.parameters import Parameter, resolve
 from graphclust.features.counts import COUNTS_VERSION, TermCounts, count_terms
 from graphclust.features.ignored import IGNORING_OPTIONS, counted_tokens, counts_without, terms_of
 from graphclust.features.language import language_code
+from graphclust.features.selection import TERM_SELECTION, VOCABULARY, selected, selection_options
 from graphclust.features.structure import DEFAULT_STRUCTURE_WEIGHT, PATH_WEIGHTING, STRUCTURE_WEIGHT, count_paths, mix
 from graphclust.features.tokens import Tokens, tokenize
 from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, weigh
@@ -33,6 +34,8 @@ Part = TypeVar("Part")
 TEXT_OPTIONS = (
     Parameter("language", str, "Language of the stop words and stems, such as en or es; detected if not given."),
     Parameter("weighting", str, "SMART code of the term weights.", default=DEFAULT_WEIGHTING, choices=WEIGHTINGS),
+    VOCABULARY,
+    TERM_SELECTION,
     *IGNORING_OPTIONS,
     STRUCTURE_WEIGHT,
 )
@@ -58,6 +61,7 @@ class Corpus:
             self.options["structure_weight"] = None
         elif self.options["structure_weight"] is None:
             self.options["structure_weight"] = DEFAULT_STRUCTURE_WEIGHT
+        self.options |= selection_options(self.options["vocabulary"], self.options["term_selection"])
         self.shelf = shelf
         self._parts: dict[str, Any] = {}
 
@@ -65,6 +69,12 @@ class Corpus:
         """The same documents under other options (None for a default). The two share all that they can."""
         other = Corpus(self.documents, self.options | options, self.shelf)
         other._parts = self._parts
+        return other
+
+    def apart(self, shelf: Shelf | None) -> "Corpus":
+        """The same with what is made so far. What it makes from now on is its own, and is freed with it."""
+        other = Corpus(self.documents, self.options, shelf)
+        other._parts = dict(self._parts)
         return other
 
     def once(self, make: Callable[[], Part], *depends_on: Any) -> Part:
@@ -114,6 +124,12 @@ class Corpus:
     @property
     def counts(self) -> TermCounts:
         """The counts that vectors and names are made from."""
+        if self.options["vocabulary"]:
+            whole, cut = (
+                self.variant(vocabulary=None, weighting=None),
+                (self.options["vocabulary"], self.options["term_selection"]),
+            )
+            return self.once(lambda: selected(whole.counts, *cut), "selected", cut, whole.options)
         ignored = self._ignored_texts
         return self.once(lambda: counts_without(self.raw_counts, ignored), "counts", self.options["language"], ignored)
 
@@ -169,7 +185,15 @@ class Corpus:
     @property
     def for_scoring(self) -> "Corpus":
         """The variant on which every run of these documents is scored, so that their scores compare."""
-        return self.variant(weighting=None, structure_weight=None, query=None, ignore_words=None, ignore_labels=None)
+        return self.variant(
+            weighting=None, vocabulary=None, structure_weight=None, query=None, ignore_words=None, ignore_labels=None
+        )
+
+    def for_scoring_in(self, encoding: Mapping[str, Any]) -> "Corpus":
+        """As `for_scoring`, but with the weighting and the vocabulary of a study's grid point."""
+        return self.for_scoring.variant(
+            **{name: encoding.get(name) for name in ("weighting", "vocabulary", "term_selection")}
+        )
 
     def neighbor_lists(self, k: int = build.DEFAULT_NEIGHBORS) -> NeighborLists:
         build.refuse_too_many_neighbors(self.items.vertex_count, k)

@@ -65,13 +65,15 @@ def print_run_list(store: "Store", only: Sequence[int] | None = None) -> None:
             "; ".join(filter(None, [_spelt(json.loads(run["options"])), _history(json.loads(run["steps"]))])),
         ]
         for run in runs
-        if only is None or run["run_id"] in only
+        if (run["study_id"] is None if only is None else run["run_id"] in only)
     ]
     header = ["run", "made", "input", "documents", "algorithm", "clusters", "density", "F", "parent", "details"]
     if rows:
         print_table(header, rows)
-    else:
+    elif not runs:
         say(f"There are no runs in {store.path.name}.")
+    if only is None and (in_studies := len(runs) - len(rows)):
+        say(f"{report.counted(in_studies, 'run')} of studies not shown; see `graphclust study --list`.")
     if only is None and store.waiting_files():
         say("Finished runs are waiting beside this database; `graphclust recover` moves them in.")
 

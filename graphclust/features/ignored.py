@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy import sparse
 
 from graphclust.core.parameters import Parameter
-from graphclust.core.ragged import offsets_of
 from graphclust.features.counts import TermCounts
+from graphclust.features.selection import only_terms
 from graphclust.features.tokens import NO_STEM, NO_TERM, Tokens, stems_of, tokenize
 from graphclust.features.words import PAUSE
 
@@ -41,12 +40,9 @@ def counts_without(counts: TermCounts, texts: Sequence[str]) -> TermCounts:
     """The counts, with an empty column for each term of the texts."""
     if not texts:
         return counts
-    matrix = counts.matrix
     ignored = np.zeros(len(counts.terms) + 1, bool)  # The last place takes NO_TERM.
     ignored[[term for terms in terms_of(texts, counts.terms, counts.language) for term in terms]] = True
-    kept = ~ignored[matrix.indices]
-    indptr = offsets_of(kept)[matrix.indptr].astype(matrix.indptr.dtype)
-    return replace(counts, matrix=sparse.csr_array((matrix.data[kept], matrix.indices[kept], indptr), matrix.shape))
+    return only_terms(counts, ~ignored)
 
 
 def counted_tokens(tokens: Tokens, counts: TermCounts) -> Tokens:

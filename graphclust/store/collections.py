@@ -1,6 +1,7 @@
 """Documents in the database. The same input is stored once."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -48,11 +49,18 @@ def find_collection(connection: Connection, collection_id: int, items: Items) ->
     return StoredCollection(collection_id, numbers[0], numbers[1], numbers[2], items)
 
 
+def collection_key(documents: Documents, columns: bytes | None = None) -> str:
+    layout = key_of_arrays(documents.items.vertex, _as_bytes(documents.columns) if columns is None else columns)
+    return key_of(documents.content_key, layout, documents.ids, _classes_of(documents))
+
+
+def _classes_of(documents: Documents) -> Sequence[tuple[str, ...]] | None:
+    return documents.classes if documents.classes and any(documents.classes) else None
+
+
 def save_collection(connection: Connection, documents: Documents, parent_id: int | None = None) -> StoredCollection:
     items, columns = documents.items, _as_bytes(documents.columns)
-    layout = key_of_arrays(items.vertex, columns)
-    classes = documents.classes if documents.classes and any(documents.classes) else None
-    key = key_of(documents.content_key, layout, documents.ids, classes)
+    classes, key = _classes_of(documents), collection_key(documents, columns)
     collection_id = single(connection, "SELECT collection_id FROM collections WHERE key = ?", key)
     if collection_id is not None:
         return find_collection(connection, collection_id, items)

@@ -62,6 +62,10 @@ def load_graph(connection: Connection, graph_id: int, items: Items) -> Graph:
     )
 
 
+def parameters_of(connection: Connection, graph_id: int) -> dict[str, Any]:
+    return json.loads(single(connection, "SELECT parameters FROM graphs WHERE graph_id = ?", graph_id))
+
+
 def collection_of_graph(connection: Connection, graph_id: int) -> int | None:
     """The first collection with this graph's content. Its ids name the vertices."""
     return single(

@@ -10,9 +10,10 @@ import pyarrow as pa
 
 from graphclust import __version__
 from graphclust.core.clustering import Clustering, Description
+from graphclust.core.ragged import spans
 from graphclust.core.score import Score
 from graphclust.store.collections import StoredCollection
-from graphclust.store.tables import Connection, insert, insert_row, now, record, take_ids
+from graphclust.store.tables import Connection, insert, now, record, take_ids
 
 
 @dataclass(frozen=True)
@@ -38,77 +39,96 @@ def save_run(
     scores: Mapping[str, Score],
 ) -> int:
     """Store a clustering that is described at every level."""
-    run_id = take_ids(connection, "run")
-    as_json = {"options": json.dumps(dict(about.options)), "parameters": json.dumps(dict(about.parameters))}
-    as_json["steps"] = json.dumps(about.steps)
-    insert_row(
-        connection,
-        "runs",
-        run_id=run_id,
-        **(vars(about) | as_json),
-        seed=about.parameters.get("seed", 0),
-        level=clustering.level,
-        level_count=len(clustering.levels),
-        cluster_count=clustering.cluster_count,
-        version=__version__,
-        created_at=now(),
-    )
-    for level, rung in enumerate(clustering.levels):
-        insert(connection, "level_clusters", _cluster_columns(rung, stored), run_id=run_id, level=level)
-        insert(connection, "level_memberships", _membership_columns(rung, stored), run_id=run_id, level=level)
-    save_scores(connection, run_id, scores)
-    return run_id
+    return save_runs(connection, stored, [(about, clustering, scores)])[0]
 
 
-def _cluster_columns(clustering: Clustering, stored: StoredCollection) -> dict[str, Any]:
-    described = clustering.descriptions or ()
-    representatives = [stored.doc_ids[list(about.representatives)] for about in described]
-    return {
-        "cluster_id": np.arange(clustering.cluster_count),
-        "name": [about.name for about in described],
-        "size": clustering.sizes,
-        "keywords": pa.array([about.keywords for about in described], pa.list_(pa.string())),
-        "representatives": pa.array(representatives, pa.list_(pa.int64())),
-        "score": pa.array([about.score for about in described], pa.float64()),
-    }
-
-
-def _membership_columns(clustering: Clustering, stored: StoredCollection) -> dict[str, Any]:
-    return {
-        "cluster_id": clustering.cluster,
-        "doc_id": stored.doc_ids[clustering.row],
-        "strength": clustering.strength,
-        "is_primary": clustering.labels[clustering.row] == clustering.cluster,
-    }
-
-
-def save_scores(connection: Connection, run_id: int, scores: Mapping[str, Score]) -> None:
-    """Add scores that the run does not have yet."""
-    totals = {
-        "measure": list(scores),
-        "value": pa.array([score.value for score in scores.values()], pa.float64()),
-        "reason": pa.array([score.reason for score in scores.values()], pa.string()),
-    }
-    insert(connection, "scores", totals, run_id=run_id)
-    parts = [
-        pa.table(
-            {
-                "measure": [name] * len(values),
-                "cluster_id": np.arange(len(values)),
-                "value": pa.array(values, mask=np.isnan(values)),
+def save_runs(
+    connection: Connection,
+    stored: StoredCollection,
+    entries: Sequence[tuple[RunRecord, Clustering, Mapping[str, Score]]],
+) -> range:
+    """One statement for each table, however many runs there are."""
+    first = take_ids(connection, "run", len(entries))
+    run_ids, made = range(first, first + len(entries)), now()
+    rows, rungs = [], []
+    for run_id, (about, clustering, _) in zip(run_ids, entries, strict=True):
+        rows.append(
+            vars(about)
+            | {
+                "run_id": run_id,
+                "options": json.dumps(dict(about.options)),
+                "parameters": json.dumps(dict(about.parameters)),
+                "steps": json.dumps(about.steps),
+                "seed": about.parameters.get("seed", 0),
+                "level": clustering.level,
+                "level_count": len(clustering.levels),
+                "cluster_count": clustering.cluster_count,
             }
         )
-        for name, score in scores.items()
-        if (values := score.per_cluster) is not None and len(values)
-    ]
-    if parts:
-        insert(connection, "cluster_scores", pa.concat_tables(parts), run_id=run_id)
+        rungs += [(run_id, level, rung) for level, rung in enumerate(clustering.levels)]
+    if rows:
+        insert(connection, "runs", pa.Table.from_pylist(rows), version=__version__, created_at=made)
+        _save_levels(connection, stored, *zip(*rungs, strict=True))
+        save_scores(connection, {run_id: entry[2] for run_id, entry in zip(run_ids, entries, strict=True)})
+    return run_ids
+
+
+def _save_levels(
+    connection: Connection,
+    stored: StoredCollection,
+    run_ids: Sequence[int],
+    levels: Sequence[int],
+    rungs: Sequence[Clustering],
+) -> None:
+    def of_each(counts: list[int]) -> dict[str, np.ndarray]:
+        return {
+            "run_id": np.repeat(np.array(run_ids, np.int32), counts),
+            "level": np.repeat(np.array(levels, np.int32), counts),
+        }
+
+    described, doc_ids = [about for rung in rungs for about in rung.descriptions or ()], stored.doc_ids
+    clusters = {
+        "cluster_id": np.concatenate([np.arange(rung.cluster_count) for rung in rungs]),
+        "name": [about.name for about in described],
+        "size": np.concatenate([rung.sizes for rung in rungs]),
+        "keywords": pa.array([about.keywords for about in described], pa.list_(pa.string())),
+        "representatives": pa.array(
+            [doc_ids[list(about.representatives)] for about in described], pa.list_(pa.int64())
+        ),
+        "score": pa.array([about.score for about in described], pa.float64()),
+    }
+    insert(connection, "level_clusters", clusters | of_each([rung.cluster_count for rung in rungs]))
+    memberships = {
+        "cluster_id": np.concatenate([rung.cluster for rung in rungs]),
+        "doc_id": doc_ids[np.concatenate([rung.row for rung in rungs])],
+        "strength": np.concatenate([rung.strength for rung in rungs]),
+        "is_primary": np.concatenate([rung.labels[rung.row] == rung.cluster for rung in rungs]),
+    }
+    insert(connection, "level_memberships", memberships | of_each([len(rung.row) for rung in rungs]))
+
+
+def save_scores(connection: Connection, by_run: Mapping[int, Mapping[str, Score]]) -> None:
+    """Add scores that the runs do not have yet."""
+    listed = [(run_id, name, score) for run_id, scores in by_run.items() for name, score in scores.items()]
+    keys = pa.table({"run_id": [each[0] for each in listed], "measure": [each[1] for each in listed]})
+    scores = [each[2] for each in listed]
+    totals = {
+        "value": pa.array([score.value for score in scores], pa.float64()),
+        "reason": pa.array([score.reason for score in scores], pa.string()),
+    }
+    insert(connection, "scores", {"run_id": keys["run_id"], "measure": keys["measure"], **totals})
+    parts = [np.empty(0) if score.per_cluster is None else score.per_cluster for score in scores]
+    lengths = np.array(list(map(len, parts)), np.int64)
+    if lengths.any():
+        rows, values = keys.take(np.repeat(np.arange(len(parts)), lengths)), np.concatenate(parts)
+        rows = rows.append_column("cluster_id", pa.array(spans(np.zeros_like(lengths), lengths)))
+        insert(connection, "cluster_scores", rows.append_column("value", pa.array(values, mask=np.isnan(values))))
 
 
 def replace_scores(connection: Connection, run_id: int, scores: Mapping[str, Score]) -> None:
     for table in ("scores", "cluster_scores"):
         connection.execute(f"DELETE FROM {table} WHERE run_id = ? AND measure IN ?", [run_id, list(scores)])
-    save_scores(connection, run_id, scores)
+    save_scores(connection, {run_id: scores})
 
 
 def load_record(connection: Connection, run_id: int) -> RunRecord | None:

@@ -25,7 +25,8 @@ def searched_corpus(store: Store, run_id: int | None) -> tuple[int, Corpus]:
         run = record(
             connection,
             "SELECT run_id, collection_id, key, options FROM runs JOIN collections USING (collection_id) "
-            "WHERE run_id = $1 OR $1 IS NULL ORDER BY is_search_result, run_id DESC LIMIT 1",
+            "WHERE run_id = $1 OR $1 IS NULL "
+            "ORDER BY is_search_result, (run_id IN (SELECT run_id FROM study_runs)) IS TRUE, run_id DESC LIMIT 1",
             run_id,
         )
     if run is None:
@@ -39,4 +40,4 @@ def searched_corpus(store: Store, run_id: int | None) -> tuple[int, Corpus]:
         _recent.move_to_end(key)
         if len(_recent) > _COLLECTIONS_KEPT:
             _recent.popitem(last=False)
-        return run["run_id"], _recent[key].variant(**json.loads(run["options"]))
+        return run["run_id"], _recent[key].variant(**json.loads(run["options"]) | {"vocabulary": None})

@@ -26,6 +26,9 @@ from graphclust.workflows.pipeline import cluster_each, read_corpus, refuse_unkn
 from graphclust.workflows.recovering import recover_runs
 from graphclust.workflows.run import Run, load_run, save_results
 from graphclust.workflows.search import Search, search
+from graphclust.workflows.study.grid import GridLike
+from graphclust.workflows.study.result import Study, load_study
+from graphclust.workflows.study.running import run_study
 
 if TYPE_CHECKING:
     import pandas
@@ -113,6 +116,22 @@ class Database:
         """
         return search(self.store, query, like, example, algorithm, top, None if run is None else _run_id(run), options)
 
+    def study(self, source: Source = None, grid: GridLike = None, **options: Any) -> Study:
+        """Run and store a grid, and find out which internal measure follows the F-measure over it.
+
+        `grid` is a TOML file or a mapping. The other keywords override it: `algorithms`, `measures`, and any option
+        of `run` with one value or several. Points that are stored already are not run again.
+        """
+        return run_study(self.store, source, grid, options)
+
+    def studies(self) -> "pandas.DataFrame":
+        """A row for each study, the oldest first."""
+        return self.sql(schema.statement("study_list"))
+
+    def get_study(self, study_id: int | None = None) -> Study:
+        """A stored study; by default the latest."""
+        return load_study(self.store, None if study_id is None else int(study_id))
+
     def graph_from_sql(self, query: str, parameters: queries.Parameters = None) -> Graph:
         """The graph whose edges a query returns, as source, target and, if it likes, weight."""
         return graph_from_edge_table(
@@ -124,10 +143,10 @@ class Database:
         return self.sql(schema.statement("run_list"))
 
     def get_run(self, run_id: int | None = None) -> Run:
-        """A stored run; by default the latest."""
+        """A stored run; by default the latest, passing over those of studies if there is another."""
         if run_id is None:
             with self.store.reading() as connection:
-                run_id = single(connection, "SELECT max(run_id) FROM runs")
+                run_id = single(connection, "SELECT chosen_run()")
             if run_id is None:
                 raise InputError(f"There are no runs in {self.path.name}.")
         return load_run(self.store, _run_id(run_id))

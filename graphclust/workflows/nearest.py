@@ -18,7 +18,7 @@ _ALWAYS_FAMILIAR = 0.2
 
 def nearest_known(corpus: Corpus, new: Documents, k: int) -> Neighbors:
     """For each vertex of the new documents, its k nearest vertices of the corpus."""
-    theirs = Corpus(new, corpus.settings)
+    theirs = Corpus(new, corpus.settings | {"vocabulary": None})
     queries = in_known_terms(theirs.counts, corpus.counts, corpus.for_cosines.options["weighting"])
     if weight := corpus.options["structure_weight"]:
         queries = mix(queries, in_known_terms(theirs.path_counts, corpus.path_counts, PATH_WEIGHTING), weight)

@@ -64,8 +64,10 @@ FROM a_sized AS a JOIN b_sized AS b USING (content, copy)
 GROUP BY a.cluster_id, b.cluster_id, a.size, b.size
 ORDER BY shared DESC, a.cluster_id, b.cluster_id;
 
--- The runs that the example queries look at: by default the latest, and the nearest other one of its collection.
-CREATE OR REPLACE MACRO chosen_run(run := NULL) AS coalesce(run, (SELECT max(run_id) FROM runs));
+-- The runs that the example queries look at: by default the latest outside any study, and the nearest other one.
+CREATE OR REPLACE MACRO chosen_run(run := NULL) AS coalesce(
+    run, (SELECT max(run_id) FROM runs ANTI JOIN study_runs USING (run_id)), (SELECT max(run_id) FROM runs)
+);
 
 CREATE OR REPLACE MACRO other_run(run := NULL, other := NULL) AS coalesce(other, (
     SELECT b.run_id

@@ -11,7 +11,8 @@ INSERT INTO graphclust_format VALUES (0, [], NULL);
 -- Ids are never used twice, so an id in a bookmark or a script cannot come to mean something else.
 CREATE TABLE id_counters (kind VARCHAR NOT NULL, next_id INTEGER NOT NULL);
 INSERT INTO id_counters VALUES
-    ('content', 1), ('collection', 1), ('document', 0), ('vocabulary', 1), ('graph', 1), ('run', 1);
+    ('content', 1), ('collection', 1), ('document', 0), ('vocabulary', 1), ('graph', 1), ('run', 1),
+    ('study', 1);
 
 -- A set of distinct inputs. Collections that differ only in ids, classes, columns or order share one.
 CREATE TABLE contents (
@@ -161,4 +162,23 @@ CREATE TABLE cluster_scores (
     cluster_id INTEGER NOT NULL,
     measure VARCHAR NOT NULL,
     value DOUBLE
+);
+
+-- A grid of runs over one collection.
+CREATE TABLE studies (
+    study_id INTEGER NOT NULL,
+    collection_id INTEGER NOT NULL,
+    key VARCHAR NOT NULL,  -- of the collection and the points, by which an interrupted study is found again
+    grid JSON NOT NULL,
+    point_count INTEGER NOT NULL,
+    directions JSON NOT NULL,  -- for each internal measure, whether higher or lower is better
+    created_at TIMESTAMP NOT NULL  -- UTC
+);
+
+-- The points that are done. Studies with a point in common share its run.
+CREATE TABLE study_runs (
+    study_id INTEGER NOT NULL,
+    point VARCHAR NOT NULL,  -- a digest of its algorithm and options
+    run_id INTEGER,
+    refusal VARCHAR  -- why there is no run
 );

@@ -1,0 +1,155 @@
+"""Compute the points of a grid. Nothing here touches the database, so it can run in other processes."""
+
+from collections import deque
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+from typing import Any
+
+from graphclust.algorithms import ALGORITHMS
+from graphclust.core import progress
+from graphclust.core.clustering import Clustering
+from graphclust.core.errors import GraphclustError, InputError
+from graphclust.core.kernels import in_parallel, thread_count
+from graphclust.core.score import Score
+from graphclust.core.spread import shared, spread, worker_count
+from graphclust.corpus import TEXT_OPTIONS, Corpus
+from graphclust.graph.build import GRAPH_OPTIONS
+from graphclust.graph.graph import Graph
+from graphclust.measures import MEASURES
+from graphclust.workflows.pipeline import run_algorithm
+from graphclust.workflows.study.grid import Point
+
+# Points that differ only in encodings of the same cosines, under an algorithm that sees no more than those.
+Twins = list[Point]
+# All the points that share their cosines, and so their graphs.
+Family = list[Twins]
+
+_POINTS_WORTH_PROCESSES = 500  # A process takes about two seconds to start.
+_BATCH = 32
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    parameters: Mapping[str, Any]
+    clustering: Clustering
+    scores: Mapping[str, Score]
+    graph: Graph | None
+    score_graph: Graph
+
+
+Batch = list[tuple[Twins, Outcome | str]]  # A text says why the algorithm refused the points.
+
+
+def sweep(corpus: Corpus, points: Sequence[Point], measures: Sequence[str]) -> Generator[Batch, None, None]:
+    """The outcomes, as they come."""
+    families = _families(corpus, points)
+    if corpus.classes is None and points:
+        _scoring(corpus, points[0]).graph()  # Every family is scored on it.
+    if worker_count():
+        yield from spread(_whole_family, families, shared(corpus.apart(None)), measures)
+    elif len(points) >= _POINTS_WORTH_PROCESSES and len(families) >= 2 * thread_count() > 2 and _are_ours(points):
+        yield from _in_processes(families, corpus.apart(None), measures)
+    else:
+        for family in families:
+            yield from _in_batches(family, corpus.apart(corpus.shelf), measures)
+
+
+def _families(corpus: Corpus, points: Sequence[Point]) -> list[Family]:
+    grouped: dict[str, dict[str, Twins]] = {}
+    for point in points:
+        algorithm = ALGORITHMS[point.algorithm]
+        sees_lengths = algorithm.takes == "corpus" and algorithm.name != "artificial"
+        others = {name: value for name, value in point.options.items() if sees_lengths or name != "weighting"}
+        family = grouped.setdefault(repr(_variant(corpus, point).for_cosines.options), {})
+        family.setdefault(repr((point.algorithm, others)), []).append(point)
+    return [list(family.values()) for family in grouped.values()]
+
+
+def _are_ours(points: Sequence[Point]) -> bool:
+    """A new process would not know an algorithm or a measure that the user's program declared."""
+    declared: list[Any] = [*MEASURES.values(), *(ALGORITHMS[name] for name in {point.algorithm for point in points})]
+    return all(each.function.__module__.startswith("graphclust.") for each in declared)
+
+
+def _in_processes(families: Sequence[Family], corpus: Corpus, measures: Sequence[str]) -> Iterator[Batch]:
+    """A small run is mostly Python, which threads cannot share out. Loky does not import the user's script again."""
+    import loky
+
+    one_each = dict.fromkeys(("GRAPHCLUST_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
+    pool = loky.ProcessPoolExecutor(thread_count(), initializer=_leave_interrupts_to_parent, env=one_each)
+    pending: deque[Future[Batch]] = deque()
+    try:
+        for family in families:
+            pending.append(pool.submit(_whole_family, family, corpus, measures))
+            if len(pending) > 4 * thread_count():
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except loky.BrokenProcessPool:
+        raise GraphclustError("A worker died, perhaps short of memory; set GRAPHCLUST_THREADS=1 and go on.") from None
+    finally:
+        pool.shutdown(kill_workers=bool(pending))
+
+
+def _leave_interrupts_to_parent() -> None:
+    import signal
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _whole_family(family: Family, corpus: Corpus, measures: Sequence[str]) -> Batch:
+    return [each for batch in _in_batches(family, corpus.apart(None), measures) for each in batch]
+
+
+def _in_batches(family: Family, corpus: Corpus, measures: Sequence[str]) -> Iterator[Batch]:
+    """The first point to need a graph goes alone, so that no two threads build the same one."""
+    portable: dict[Graph, Graph] = {}
+
+    def compute(twins: Twins) -> tuple[Twins, Outcome | str]:
+        try:
+            with progress.reporting_to(lambda name, done: None):
+                return twins, _outcome(corpus, twins[0], measures, portable)
+        except InputError as refusal:
+            return twins, str(refusal)
+
+    first: dict[str, Twins] = {}
+    rest = [twins for twins in family if first.setdefault(_graph_rule(twins[0]), twins) is not twins]
+    yield from ([compute(twins)] for twins in first.values())
+    yield from (in_parallel(compute, rest[start : start + _BATCH]) for start in range(0, len(rest), _BATCH))
+
+
+def _graph_rule(point: Point) -> str:
+    return repr([point.algorithm, *(point.options.get(option.name) for option in GRAPH_OPTIONS)])
+
+
+def _outcome(corpus: Corpus, point: Point, measures: Sequence[str], portable: dict[Graph, Graph]) -> Outcome:
+    result = run_algorithm(_variant(corpus, point), point.algorithm, point.options, _scoring(corpus, point))
+    result.score(*measures)
+
+    def bare(graph: Graph) -> Graph:
+        return portable.setdefault(graph, replace(graph, at_threshold=None))
+
+    return Outcome(
+        result.parameters,
+        _detached(result.clustering),
+        result.scores.details(),
+        result.graph and bare(result.graph),
+        bare(result.score_graph),
+    )
+
+
+def _detached(found: Clustering) -> Clustering:
+    for description in found.descriptions or ():
+        description.settle()
+    coarser, finer = (tuple(map(_detached, rungs)) for rungs in (found.coarser, found.finer))
+    return replace(found, graph=None, coarser=coarser, finer=finer)
+
+
+def _variant(corpus: Corpus, point: Point) -> Corpus:
+    return corpus.variant(**{option.name: point.options.get(option.name) for option in TEXT_OPTIONS})
+
+
+def _scoring(corpus: Corpus, point: Point) -> Corpus:
+    """With classes, a point is scored in its own encoding. Without, all are scored in one, so that they rank."""
+    return _variant(corpus, point).for_scoring_in({} if corpus.classes is None else point.options)
