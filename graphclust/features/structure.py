@@ -10,7 +10,7 @@ from graphclust.core.parameters import Parameter
 from graphclust.core.ragged import offsets_of
 from graphclust.features.counts import TermCounts
 
-DEFAULT_STRUCTURE_WEIGHT = 0.2
+DEFAULT_STRUCTURE_WEIGHT = 0.3
 STRUCTURE_WEIGHT = Parameter(
     "structure_weight",
     float,

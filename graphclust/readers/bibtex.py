@@ -9,7 +9,7 @@ from graphclust.core.errors import InputError
 from graphclust.readers.literature import literature_records
 from graphclust.readers.records import Reading, Records
 
-OPENING = r"(?m)^\s?@[A-Za-z]+ ?[{(]"
+OPENING = r"(?m)^\s?@[A-Za-z]+ ?(?:\{|\(\S+,)"
 
 _COLUMNS = {"author": "authors"}
 _VERBATIM = ("url", "doi", "file", "eprint")

@@ -1,5 +1,6 @@
 """BPMN 2.0 process models. A model's text is the names of its components; its structure, the paths along its flows."""
 
+import re
 from collections.abc import Mapping
 from xml.etree.ElementTree import Element, ParseError
 from xml.parsers.expat import ErrorString
@@ -35,6 +36,7 @@ _LABELLED = {
     *_NODE_TYPES,
     *["participant", "lane", "sequenceFlow", "messageFlow", "dataObjectReference", "dataStoreReference"],
 }
+_DEFAULT_FLOW_NAME = re.compile(r"(sequence|message)[ _]?flow[ _]?\d*", re.IGNORECASE)
 
 
 def read_models(contents: Mapping[str, bytes], name: str, reading: Reading) -> Records:
@@ -83,7 +85,7 @@ def _model(root: Element) -> tuple[str, str, int]:
         if kind == element.tag:
             continue
         id, label = element.get("id", ""), " ".join(element.get("name", "").split())
-        if kind in _LABELLED and label and label != id:
+        if kind in _LABELLED and label and label != id and not _DEFAULT_FLOW_NAME.fullmatch(label):
             labels.append(label)
         if kind in _NODE_TYPES:
             types[id] = _NODE_TYPES[kind]

@@ -27,7 +27,7 @@ def as_text(value: Any) -> str:
         return str(value)
     if is_missing(value):
         return ""
-    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(value) < 1e16:
+    if isinstance(value, float | np.floating) and float(value).is_integer() and abs(float(value)) < 1e16:
         return str(int(value))
     if isinstance(value, datetime) and value.time() == time() and not value.tzinfo:
         return str(value.date())
@@ -76,7 +76,17 @@ def table_of_rows(rows: Iterable[Mapping[Any, Any]], name: str) -> pa.Table:
     """A column for every key that any row has. Nested objects give columns such as `fields.summary`."""
     flat = [_flattened(row, name) for row in rows]
     keys = dict.fromkeys(key for row in flat for key in row)
-    return table_of_columns({key: [row.get(key) for row in flat] for key in keys})
+    columns: dict[Any, list[Any]] = {}
+    spelling: dict[str, Any] = {}
+    for key in keys:
+        values = [row.get(key) for row in flat]
+        first = spelling.setdefault(str(key).strip().casefold(), key)
+        # Keys that differ only in case are one column, unless some row has both.
+        if first in columns and not any(first in row and key in row for row in flat):
+            columns[first] = [old if new is None else new for old, new in zip(columns[first], values, strict=True)]
+        else:
+            columns[key] = values
+    return table_of_columns(columns)
 
 
 def _flattened(row: Mapping[Any, Any], name: str, depth: int = 0) -> Mapping[Any, Any]:

@@ -62,7 +62,10 @@ def classes_of(labels: Sequence[Any]) -> list[tuple[str, ...]]:
 
 
 def _texts(column: pa.ChunkedArray) -> list[str]:
-    values = column.to_pylist()
+    try:
+        values = column.to_pylist()
+    except UnicodeError:
+        raise InputError("A column that is declared as text holds bytes that are not UTF-8.") from None
     is_text = column.type in (pa.string(), pa.large_string()) and not column.null_count
     return values if is_text else list(map(as_text, values))
 

@@ -23,7 +23,7 @@ def combine(parts: Sequence[Documents], name: str, ids_were_asked: bool) -> Docu
     sources = [part.name for part in parts for _ in range(len(part))]
     columns = stacked([part.columns for part in parts], list(map(len, parts)))
     described = [f"{part.name}: {len(part):,}. {part.notes[0]}" for part in parts[:_MOST_DESCRIBED]]
-    remarks = [f"{part.name}: {note}" for part in parts for note in part.notes[1:]]
+    remarks = [note for part in parts for note in part.notes[1:]]
     classes = [each for part in parts for each in part.classes or [()] * len(part)]
     return Documents(
         texts=list(chain.from_iterable(part.texts for part in parts)),

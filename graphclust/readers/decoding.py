@@ -1,6 +1,10 @@
 """Bytes as text."""
 
+import logging
+
 from graphclust.core.errors import InputError, brief
+
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # It warns of every empty file.
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, tuple[str, ...]]:

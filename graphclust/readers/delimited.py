@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 import pyarrow as pa
 
@@ -17,16 +18,18 @@ from graphclust.readers.header import (
     table_below,
     tidied,
     width_of,
+    without_repeated_header,
 )
 from graphclust.readers.literature import realigned_scopus_row, with_field_names
+from graphclust.readers.quotes import end_of, sound_quoting, with_quotes_escaped
 from graphclust.readers.records import Reading, Records
 
 _SEPARATORS = ",\t;|"
 _ONE_COLUMN = "\x1f"  # stands in as the separator of a file that has none
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # Excel's
-_LARGEST_BLOCK = 2**31 - 2
+_CHARACTERS_LOOKED_AT = 500_000
 
-csv.field_size_limit(max(csv.field_size_limit(), _LARGEST_BLOCK))
+csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
 
 
 @dataclass(frozen=True)
@@ -43,9 +46,11 @@ class Layout:
     @property
     def is_convincing(self) -> bool:
         """Whether this is a table rather than lines of prose with commas in them."""
-        return self.known > 0 or (
-            len(self.header) > 1 and self.regular == 1 and (any(self.header) or self.separator == "\t")
-        )
+        if len(self.header) == 1:
+            return self.known > 0 and not self.notes
+        if self.known > 1 or self.separator == "\t":
+            return self.known > 0 or self.regular == 1
+        return any(self.header) and not self.spaced and self.regular >= (0.9 if self.known else 1)
 
 
 def read_delimited(text: str, name: str, reading: Reading) -> Records:
@@ -54,33 +59,38 @@ def read_delimited(text: str, name: str, reading: Reading) -> Records:
         raise InputError(f"{name} has zero bytes in its header, so it is not text, or needs --encoding (utf-16-le?).")
     if not layout.header:
         return Records(pa.table({}), name)
-    stray = _stray_quote(text, layout)
-    if stray is not None:
-        if layout.separator not in ("\t", _ONE_COLUMN):
-            line = text.count("\n", 0, stray) + 1
-            raise InputError(
-                f"Line {line:,} of {name} opens a quote that does not close at the end of its cell; "
-                "inside a quoted cell, write a quote twice."
-            )
-        layout = replace(layout, quoted=False)  # Many programs write tabbed files with no quoting at all.
-    table, notes = _regular_table(text, layout), tuple[str, ...]()
+    if layout.separator in ("\t", _ONE_COLUMN):
+        layout = replace(layout, quoted=_is_quoted(text, layout))
+    else:
+        text, notes = with_quotes_escaped(
+            text, layout.offset, layout.separator, layout.spaced, len(layout.header), name
+        )
+        layout = replace(layout, notes=layout.notes + notes)
+    table, notes = _regular_table(text, layout), ()
     if table is None:
         table, notes = _ragged_table(text, layout, name)
-    return Records(with_field_names(table), name, layout.notes + notes)
+    table, repeats = without_repeated_header(table)
+    return Records(with_field_names(table), name, layout.notes + notes + repeats)
 
 
 def find_layout(text: str, reading: Reading) -> Layout:
+    text = text[: text.find("\n", _CHARACTERS_LOOKED_AT) + 1 or len(text)]
     if told := _SEPARATOR_LINE.match(text):
         return _layout(text, told[1], told.end(), reading)
-    layouts = [_layout(text, separator, 0, reading) for separator in _SEPARATORS if separator in text[:1_000_000]]
-    plausible = [each for each in layouts if len(each.header) > 1 and (each.known or each.regular > 0.5)]
-    single = _layout(text, _ONE_COLUMN, 0, reading)
-    best = max(plausible, key=lambda each: (each.known, each.regular, any(each.header)), default=single)
-    # Commas in most lines below a lone name are part of the texts.
-    return (
-        single
-        if not best.known and (single.known or (any(single.header) and best.notes and not any(best.header)))
-        else best
+    single, first_line = _layout(text, _ONE_COLUMN, 0, reading), text.lstrip().partition("\n")[0]
+
+    def is_plausible(layout: Layout) -> bool:
+        if len(layout.header) < 2 or layout.known or single.known:
+            return len(layout.header) > 1 and layout.known > 0
+        # Otherwise the commas may be those of sentences, in a file with one column.
+        is_at_top, has_tight_names = layout.separator in first_line, any(layout.header) and not layout.spaced
+        return is_at_top + has_tight_names + (layout.regular > 0.5) >= 2
+
+    layouts = [_layout(text, separator, 0, reading) for separator in _SEPARATORS if separator in text]
+    return max(
+        filter(is_plausible, layouts),
+        key=lambda each: (each.known, each.known and not each.notes, each.regular, any(each.header)),
+        default=single,
     )
 
 
@@ -114,25 +124,22 @@ def _rows(text: str, layout: Layout) -> Iterator[tuple[list[str], int]]:
             start, end = end, text.find("\n", end) + 1 or len(text)
             yield text[start:end]
 
-    quoting = csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE
+    quoting: Any = csv.QUOTE_MINIMAL if layout.quoted else csv.QUOTE_NONE
     for row in csv.reader(lines(), delimiter=layout.separator, skipinitialspace=layout.spaced, quoting=quoting):
         yield row, end
 
 
-def _stray_quote(text: str, layout: Layout) -> int | None:
-    """Where a cell opens a quote and does not end with it. Parsers would swallow the rows after it in silence."""
-    ends = re.escape(layout.separator) + r"\n"
+def _is_quoted(text: str, layout: Layout) -> bool:
+    """Many programs write tabbed files with no quoting at all, so that a quote is just a character."""
+
+    def is_sound(one_line_a_row: bool) -> bool:
+        return end_of(sound_quoting(layout.separator, layout.spaced, one_line_a_row), text, layout.offset) == len(text)
+
+    if is_sound(one_line_a_row=True):
+        return True
     # If every line is a whole row, two quotes on different lines are not a pair.
-    tabs = len(layout.header) - 1
-    is_flat = (
-        layout.separator == "\t"
-        and text.count("\t", layout.offset) == tabs * text.count("\n", layout.offset, -1) + tabs
-    )
-    inside = r'[^"\n]*+' if is_flat else '[^"]*+'
-    quoted_cell = rf'"{inside}(?:""{inside})*+" *+(?![^{ends}])'
-    within_a_cell = rf"(?<=[^{ends}])" + (rf"(?<![{ends}] )" if layout.spaced else "") + '"'
-    sound = re.compile(rf'(?:[^"]*+(?:{within_a_cell}|{quoted_cell}))*+[^"]*+').match(text, layout.offset)
-    return sound.end() if sound and sound.end() < len(text) else None
+    tabs = {line.count("\t") for line in text[layout.offset :].split("\n") if line}
+    return (layout.separator != "\t" or tabs != {len(layout.header) - 1}) and is_sound(one_line_a_row=False)
 
 
 def _regular_table(text: str, layout: Layout) -> pa.Table | None:

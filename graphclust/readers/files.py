@@ -109,7 +109,8 @@ def _format_by_content(text: str, name: str, reading: Reading) -> str:
         return "json"
     suffix = Path(name.lower().removesuffix(".gz")).suffix
     is_plain = suffix in PLAIN_SUFFIXES or not suffix[1:].isalpha()
-    if "\0" not in text[:HEAD] and not (text.lstrip().startswith(("<", "%PDF")) and not is_plain):
+    is_binary = "\0" in text[: 4 if suffix in PLAIN_SUFFIXES else HEAD]
+    if not is_binary and not (text.lstrip().startswith(("<", "%PDF")) and not is_plain):
         if find_layout(text, reading).is_convincing:
             return "csv"
         if is_plain:
@@ -127,7 +128,7 @@ def _read_parquet(file: pa.NativeFile, name: str) -> Records:
 
 
 def _read_lines(text: str, name: str, reading: Reading) -> Records:
-    lines = pa.array([line for line in text.split("\n") if line.strip()], pa.large_string())
+    lines = pa.array([line.rstrip() for line in text.split("\n") if line.strip()], pa.large_string())
     return Records(pa.table({"text": lines}), name, ("Each line is a document.",))
 
 

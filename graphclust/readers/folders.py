@@ -15,7 +15,7 @@ from graphclust.readers.decoding import decode
 from graphclust.readers.limits import refuse_long_document
 from graphclust.readers.records import Reading, Records
 
-_KINDS = ("bpmn", "text", "table")  # in order of preference
+_KINDS = ("bpmn", "table", "text")  # in order of preference
 
 
 def read_paths(paths: Sequence[Path], reading: Reading) -> list[Records]:
@@ -42,6 +42,7 @@ def read_paths(paths: Sequence[Path], reading: Reading) -> list[Records]:
 
     name = whole_characters(root.name) or str(root)
     parts = [files.read_file(file, own_name, reading) for own_name, file in by_kind["table"].items()]
+    parts = [replace(part, notes=tuple(f"{part.name}: {note}" for note in part.notes)) for part in parts]
     if by_kind["text"]:
         parts.append(_with_folders(_read_texts(by_kind["text"], name, reading), by_kind["text"]))
     if by_kind["bpmn"]:

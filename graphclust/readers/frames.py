@@ -32,6 +32,8 @@ def plain_table(table: pa.Table) -> pa.Table:
             values = column.type.value_type
             values = pa.large_string() if pa.types.is_string_view(values) else values
             return column.cast(pa.dictionary(column.type.index_type, values)).cast(values)
+        if pa.types.is_float16(column.type):  # DuckDB has no such type.
+            return column.cast(pa.float32())
         return column.cast(pa.large_string()) if pa.types.is_string_view(column.type) else column
 
     return pa.table(list(map(plain, table.columns)), names=names.distinct(table.column_names))
@@ -63,6 +65,9 @@ def _as_table(source: Any) -> pa.Table:
     values = as_list(source)
     if values and all(isinstance(value, Mapping) for value in values):
         return table_of_rows(values, NAME)
+    if values and all(isinstance(value, tuple) for value in values):  # rows, as from a database cursor
+        fields = getattr(values[0], "_fields", None) or names.distinct([""] * max(map(len, values)))
+        return table_of_rows((dict(zip(fields, row, strict=False)) for row in values), NAME)
     for value in values:
         if not (isinstance(value, (str, bytes, Number, *SEVERAL)) or is_missing(value)):
             raise InputError(f"Expected texts, but one of the documents is {brief(value)}.")
@@ -73,8 +78,12 @@ def _of_pandas(frame: Any) -> pa.Table:
     """Column by column, since Arrow refuses a whole frame for one number among its texts."""
     levels = [frame.index.get_level_values(name) for name in frame.index.names if name and name not in frame.columns]
     series = [*levels, *(frame.iloc[:, place] for place in range(frame.shape[1]))]
-    columns = [column_of(each.tolist()) if each.dtype == object else pa.array(each) for each in series]
-    return plain_table(pa.table(columns, names=[str(each.name) for each in series]))
+    return plain_table(pa.table(list(map(_of_series, series)), names=[str(each.name) for each in series]))
+
+
+def _of_series(series: Any) -> pa.Array:
+    is_plain = series.dtype.kind in "biufmM" or series.dtype.name in ("str", "string")
+    return pa.array(series) if is_plain else column_of(series.tolist())
 
 
 def _of_mapping(source: Mapping[Any, Any]) -> pa.Table:

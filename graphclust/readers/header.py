@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
+from statistics import median
 
 import pyarrow as pa
 
@@ -12,7 +14,7 @@ Row = Sequence[str]
 
 ROWS_LOOKED_AT = 100
 _LONGEST_PREAMBLE = 30
-_WORDS_IN_A_SENTENCE = 6
+_SPACES_IN_A_SENTENCE = 5
 _NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?(e[-+]?\d+)?\s*")
 
 
@@ -41,21 +43,44 @@ def find_header(rows: Sequence[Row], expected: Sequence[str]) -> tuple[int, bool
     starts = starts or [next(place for place, count in enumerate(filled) if count)]
 
     named = max(starts, key=lambda place: (known_names(rows[place], expected), filled[place] >= usual, -place))
-    wide = next((place for place in starts if 2 * filled[place] > usual), starts[0])
+    wide = next((place for place in starts if 2 * filled[place] > usual and rows[place][0][:2] != "# "), starts[0])
     known = known_names(rows[named], expected)
     # A cell such as "review" in a row of data must not make that row the header.
-    if known > 1 or (known and (named == starts[0] or (named <= wide and not _is_data(rows[named])))):
+    if known > 1 or (known and (named == starts[0] or usual == 1 or (named <= wide and not _is_data(rows[named])))):
         return named, True
-    return wide, not _is_data(rows[wide])
+    return wide, not _is_data(rows[wide], rows[wide + 1 :])
 
 
-def _is_data(row: Row) -> bool:
-    """Whether a row holds a number or a sentence. The questions of a survey are names all the same."""
+def _is_data(row: Row, below: Sequence[Row] = ()) -> bool:
+    """Whether a row holds a number or a sentence, or is like the rows below. A survey's questions are names."""
     if any("?" in cell or cell.rstrip().endswith(":") for cell in row):
         return False
-    return any(
-        _NUMBER.fullmatch(cell) or len(cell.split(None, _WORDS_IN_A_SENTENCE)) >= _WORDS_IN_A_SENTENCE for cell in row
-    )
+    if any(_NUMBER.fullmatch(cell) or cell.strip().count(" ") >= _SPACES_IN_A_SENTENCE for cell in row):
+        return True
+    columns = [[other[place] for other in below if other[place:] and other[place]] for place in range(len(row))]
+    pairs = [(cell, column) for cell, column in zip(row, columns, strict=True) if column]
+    if not pairs:
+        return False
+    cell, longest = max(pairs, key=lambda pair: median(map(len, pair[1])))
+    is_phrase = " " in cell.strip() and not cell.istitle() and 1.5 * len(cell) >= median(map(len, longest))
+    is_class = pairs[0][0] in pairs[0][1] and not (row[1:] and row in below)
+    return is_phrase or is_class
+
+
+def without_repeated_header(table: pa.Table) -> tuple[pa.Table, tuple[str, ...]]:
+    """Files that were appended to each other bring their headers along."""
+    import pyarrow.compute as pc
+
+    header = table.column_names
+    if len(header) < 2 or not len(table):
+        return table, ()
+    likely = pc.indices_nonzero(pc.starts_with(table[-1], header[-1]).combine_chunks())
+    found = zip(likely.to_pylist(), table.take(likely).to_pylist(), strict=True)
+    rows = [row for row, cells in found if [(cell or "").strip('\ufeff" ') for cell in cells.values()] == header]
+    if not rows:
+        return table, ()
+    kept = [table[before + 1 : after] for before, after in pairwise([-1, *rows, len(table)])]
+    return pa.concat_tables(kept), (f"Rows that repeat the header, and were passed over: {len(rows):,}.",)
 
 
 def header_notes(above: Sequence[Row], has_names: bool) -> tuple[str, ...]:

@@ -42,7 +42,8 @@ def _values(text: str, name: str) -> Iterator[Any]:
             value, end = decoder.raw_decode(text, end)
         except json.JSONDecodeError as error:
             cause = error.msg[0].lower() + error.msg[1:].removesuffix(" at").removesuffix(" starting")
-            raise InputError(f"Line {error.lineno:,} of {name} is not valid JSON: {cause}.") from None
+            near = text[max(error.pos - 10, 0) : error.pos + 20]
+            raise InputError(f"Line {error.lineno:,} of {name} is not valid JSON: {cause}, near {near!r}.") from None
         yield value
 
 
@@ -62,10 +63,10 @@ def _of_object(top: dict[str, Any], name: str, reading: Reading) -> Records:
         return Records(_of_list(lists[names.find(reading.table, list(lists), name, "list")], name), name)
     held, kinds = list(top.values()), set(map(type, top.values()))
     is_record = any(names.plain(key) in names.KNOWN for key in top)
-    if kinds == {list} and {"columns", "data"} <= top.keys():  # pandas' orient="split"
-        if all(isinstance(row, list) and len(row) == len(top["columns"]) for row in top["data"]):
-            header = names.distinct(top["columns"])
-            return Records(table_of_rows((dict(zip(header, row, strict=True)) for row in top["data"]), name), name)
+    is_split = kinds == {list} and {"columns", "data"} <= top.keys()  # pandas' orient="split"
+    if is_split and all(isinstance(row, list) and len(row) == len(top["columns"]) for row in top["data"]):
+        header = names.distinct(top["columns"])
+        return Records(table_of_rows((dict(zip(header, row, strict=True)) for row in top["data"]), name), name)
     if kinds == {list} and len(set(map(len, held))) == 1 and not any(dict in map(type, each) for each in held):
         return Records(table_of_columns(top), name)
     if kinds == {dict} and all(each.keys() == held[0].keys() for each in held) and _are_columns(top, is_record):
@@ -73,11 +74,11 @@ def _of_object(top: dict[str, Any], name: str, reading: Reading) -> Records:
 
     of_objects = {key: values for key, values in lists.items() if values and isinstance(values[0], dict)}
     is_document = any(names.plain(key) in ("text", "body", *names.ABSTRACTS) for key in top)
-    if not is_document and not (kinds == {dict} and len(top) > 1 and held[0].keys() == held[1].keys()):
-        if candidates := of_objects or ({} if is_record else lists):
-            chosen = max(candidates, key=lambda key: len(candidates[key]))
-            note = f"Read the list {chosen!r}" + ("; --table chooses another." if len(candidates) > 1 else ".")
-            return Records(_of_list(lists[chosen], name), name, (note,))
+    is_by_id = kinds == {dict} and len(top) > 1 and bool(held[0].keys() & held[1].keys())
+    if not (is_document or is_by_id) and (candidates := of_objects or ({} if is_record else lists)):
+        chosen = max(candidates, key=lambda key: (key == "data", len(candidates[key])))
+        note = f"Read the list {chosen!r}" + ("; --table chooses another." if len(candidates) > 1 else ".")
+        return Records(_of_list(lists[chosen], name), name, (note,))
     if is_record or kinds not in ({dict}, {str}):
         return Records(table_of_rows([top], name), name)
     table = _of_list(held, name)  # An object that maps ids to documents.

@@ -12,6 +12,9 @@ from graphclust.readers import names
 from graphclust.readers.cells import table_of_rows
 from graphclust.readers.records import Reading, Records
 
+# A word processor may have changed the marks after a tag.
+_SPACE, _DASH = "[ \t\u00a0]", "[-\u2013\u2014]"
+
 
 @dataclass(frozen=True)
 class Tagged:
@@ -26,7 +29,7 @@ class Tagged:
 
 RIS = Tagged(
     "TY ",
-    r"([A-Z][A-Z0-9]) {1,2}-(?:[ \t]|$)",
+    rf"([A-Z][A-Z0-9]){_SPACE}{{1,2}}{_DASH}(?:{_SPACE}|$)",
     {
         "title": "TI T1 CT BT ST",
         "abstract": "AB N2",
@@ -41,7 +44,7 @@ RIS = Tagged(
 )
 MEDLINE = Tagged(
     "PMID",
-    r"(?=.{4}-)([A-Z]{2,4}) *-(?: |$)",
+    rf"(?=.{{4}}{_DASH})([A-Z]{{2,4}}){_SPACE}*{_DASH}(?:{_SPACE}|$)",
     {
         "pmid": "PMID",
         "title": "TI BTI TT",
@@ -55,7 +58,7 @@ MEDLINE = Tagged(
 )
 WEB_OF_SCIENCE = Tagged(
     "PT [A-Z] *$",
-    r"([A-Z][A-Z0-9])(?: |$)",
+    rf"([A-Z][A-Z0-9])(?:{_SPACE}|$)",
     {
         "ut": "UT",
         "title": "TI",
@@ -87,7 +90,10 @@ def read_tagged(text: str, name: str, reading: Reading, style: Tagged) -> Record
 
 def literature_records(entries: Sequence[Mapping[str, Any]], name: str) -> Records:
     table = table_of_rows(entries, name)
-    return Records(table, name, text=tuple(each for each in ("title", "abstract") if each in table.column_names))
+    text = tuple(column for column in ("title", "abstract") if column in table.column_names)
+    if entries and not text:
+        raise InputError(f"No record in {name} has a title or an abstract.")
+    return Records(table, name, text=text)
 
 
 def _parse(text: str, style: Tagged) -> list[dict[str, Any]]:

@@ -78,7 +78,8 @@ def _guess_text(table: pa.Table, free: Sequence[str]) -> tuple[str, ...]:
     if prose and (len(prose) == 1 or lengths[prose[0]] >= _CLEARLY_LONGER * lengths[prose[1]]):
         return (*titles, prose[0])
     # Texts may repeat as much as classes do, but then only a name or the lack of any rival can tell.
-    last = texts or ([] if prose else _called(others, names.BODIES) or others)
+    worded = [name for name in others if _mostly_match(table[name], r"\pL")]
+    last = texts or ([] if prose else _called(worded, names.BODIES) or worded)
     return tuple(last) if len(last) == 1 else ()
 
 
@@ -116,9 +117,13 @@ def _mean_length(column: pa.ChunkedArray) -> float:
 
 def _holds_prose(column: pa.ChunkedArray) -> bool:
     """Whether most values are several words, or in a script that needs no spaces: not dates, links or codes."""
+    return _mostly_match(column, r"\pL\pL\S*\s+\S*\pL|\p{Lo}")
+
+
+def _mostly_match(column: pa.ChunkedArray, pattern: str) -> bool:
     import pyarrow.compute as pc
 
-    return pc.mean(pc.match_substring_regex(_strings(column), r"\pL\pL\S*\s+\S*\pL|\p{Lo}")).as_py() >= 0.5
+    return pc.mean(pc.match_substring_regex(_strings(column), pattern)).as_py() >= 0.5
 
 
 def _holds_classes(column: pa.ChunkedArray) -> bool:

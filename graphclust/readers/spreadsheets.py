@@ -23,7 +23,7 @@ def read_workbook(data: bytes, name: str, reading: Reading) -> Records:
         titles = [sheet.name for sheet in book.sheets_metadata if sheet.visible == calamine.SheetVisibleEnum.Visible]
         if reading.table is not None:
             titles = [names.find(reading.table, book.sheet_names, name, "sheet")]
-        sheets = {title: _rows(book.get_sheet_by_name(title)) for title in titles}
+        sheets = {title: _rows(book.get_sheet_by_name(title, load_merged_cells=False)) for title in titles}
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"{name} cannot be opened as a workbook: {str(error).rstrip('.')}.") from None
 
