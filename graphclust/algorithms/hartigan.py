@@ -32,7 +32,8 @@ def partition(rows: sparse.csr_array, copies: np.ndarray, k: int, spherical: boo
     k = min(k, count)
     if k <= 1:
         return np.zeros(count, np.int32)
-    dtype = np.dtype(np.float32 if spherical else np.float64)  # Distances lose digits to cancellation; cosines do not.
+    # Distances lose digits to cancellation; cosines do not.
+    dtype: np.dtype[np.floating] = np.dtype(np.float32) if spherical else np.dtype(np.float64)
     if k * width * dtype.itemsize > _MOST_BYTES:
         raise InputError(
             f"{k:,} centres of {width:,} columns would take {k * width * dtype.itemsize / 1e9:.1f} GB; "
@@ -164,10 +165,10 @@ def _move_rows(
         labels[row] = best
         moved += 1
         joined = squared_sums[best] + 2 * dots[best] + square
-        for cluster, squared_sum, change in ((np.int64(best), joined, weight), (np.int64(own), without, -weight)):
-            if cluster >= 0:
-                squared_sums[cluster], sizes[cluster] = squared_sum, sizes[cluster] + change
-                worth[cluster] = _worth(squared_sum, sizes[cluster], spherical)
+        for changed, squared_sum, change in ((np.int64(best), joined, weight), (np.int64(own), without, -weight)):
+            if changed >= 0:
+                squared_sums[changed], sizes[changed] = squared_sum, sizes[changed] + change
+                worth[changed] = _worth(squared_sum, sizes[changed], spherical)
                 for entry in entries:
-                    sums[columns[entry], cluster] += change * values[entry]
+                    sums[columns[entry], changed] += change * values[entry]
     return moved
