@@ -8,6 +8,7 @@ from importlib import import_module
 import click
 
 from graphclust import __version__
+from graphclust.cli.interrupt import exit_soon_after_ctrl_c
 from graphclust.cli.terminal import printable
 from graphclust.core.errors import GraphclustError
 
@@ -24,9 +25,7 @@ for _module in pkgutil.iter_modules(__path__):
 
 
 def main() -> None:
-    # Python would notice Ctrl-C only after a compiled loop ends. Dying at once is safe: every write is all or nothing.
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    exit_soon_after_ctrl_c()
     try:
         commands(prog_name="graphclust")
     except (GraphclustError, OSError) as error:

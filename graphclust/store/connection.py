@@ -117,7 +117,7 @@ class Store:
         try:
             if not read_only:
                 self._create()
-            with self._connect(read_only) as connection:
+            with self._connect(read_only) as connection, _interruptible(connection):
                 yield connection
         except duckdb.Error as error:
             action = "read" if read_only else "written"
@@ -140,6 +140,18 @@ class Store:
                     said = True
                     progress.remark(f"Waiting up to {self.wait:g} s for {holder} to let go of {self.path.name}.")
                 time.sleep(jitter.uniform(0.01, 0.1))
+
+
+@contextmanager
+def _interruptible(connection: Connection) -> Iterator[None]:
+    """DuckDB turns Ctrl-C into a RuntimeError, and would let the statement run on."""
+    try:
+        yield
+    except RuntimeError as error:
+        if str(error) != "Query interrupted":
+            raise
+        connection.interrupt()
+        raise KeyboardInterrupt from None
 
 
 def _holder(error: duckdb.Error) -> str | None:

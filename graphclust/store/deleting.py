@@ -5,7 +5,7 @@ other row with that column belongs to one of them and goes when it goes. Users' 
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from graphclust.core.errors import InputError
 from graphclust.store import schema
@@ -20,13 +20,28 @@ class Deletion:
     collections: list[int]
     graphs: list[int]
     document_count: int
+    studies: list[int] = field(default_factory=list)
+    thinned_studies: list[int] = field(default_factory=list)  # They stay, and lose some of their runs.
 
 
-def plan(connection: Connection, run_ids: Sequence[int]) -> Deletion:
+def plan(connection: Connection, run_ids: Sequence[int], study_id: int | None = None) -> Deletion:
+    """A study takes with it the runs that no other study has."""
     runs = select(connection, "SELECT run_id, collection_id, graph_id, score_graph_id FROM runs").to_pylist()
     chosen = set(run_ids)
     for missing in sorted(chosen - {run["run_id"] for run in runs}):
         raise InputError(f"There is no run {missing}, so nothing was deleted.")
+
+    studies = {
+        study: set(own)
+        for study, own in connection.execute(
+            "SELECT study_id, list(run_id) FROM studies LEFT JOIN study_runs USING (study_id) GROUP BY ALL"
+        ).fetchall()
+    }
+    if study_id is not None:
+        if study_id not in studies:
+            raise InputError(f"There is no study {study_id}, so nothing was deleted.")
+        chosen |= studies.pop(study_id).difference([None], *studies.values())
+    touched = {study: own - chosen - {None} for study, own in sorted(studies.items()) if own & chosen}
 
     def only_theirs(*columns: str) -> list[int]:
         theirs = {run[column] for run in runs for column in columns if run["run_id"] in chosen}
@@ -35,15 +50,23 @@ def plan(connection: Connection, run_ids: Sequence[int]) -> Deletion:
 
     collections = only_theirs("collection_id")
     documents = single(connection, "SELECT sum(document_count) FROM collections WHERE collection_id IN ?", collections)
-    return Deletion(sorted(chosen), collections, only_theirs("graph_id", "score_graph_id"), documents or 0)
+    return Deletion(
+        runs=sorted(chosen),
+        collections=collections,
+        graphs=only_theirs("graph_id", "score_graph_id"),
+        document_count=documents or 0,
+        studies=[study for study, left in touched.items() if not left] + ([] if study_id is None else [study_id]),
+        thinned_studies=[study for study, left in touched.items() if left],
+    )
 
 
-def delete(connection: Connection, run_ids: Sequence[int]) -> Deletion:
-    going = plan(connection, run_ids)
+def delete(connection: Connection, run_ids: Sequence[int], study_id: int | None = None) -> Deletion:
+    going = plan(connection, run_ids, study_id)
     for table, column, ids in (
         ("runs", "run_id", going.runs),
         ("collections", "collection_id", going.collections),
         ("graphs", "graph_id", going.graphs),
+        ("studies", "study_id", going.studies),
     ):
         connection.execute(f"DELETE FROM {table} WHERE {column} IN ?", [ids])
     connection.execute("UPDATE runs SET parent_id = NULL WHERE parent_id IN ?", [going.runs])

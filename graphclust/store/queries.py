@@ -1,6 +1,7 @@
 """Users' own SQL, on a read-only connection."""
 
 from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 import duckdb
@@ -15,10 +16,18 @@ Parameters = Sequence[Any] | Mapping[str, Any] | None
 
 def ask(store: Store, query: str, parameters: Parameters, fetch: Callable[[Any], Answer]) -> Answer:
     """Run a query, and hand its relation to `fetch` while the connection is open."""
-    with store.reading() as connection:
+
+    def answer() -> Answer:
+        relation = connection.sql(query, params=parameters)
+        return fetch(connection.sql("SELECT true AS done") if relation is None else relation)
+
+    # On another thread, since the one that runs a long query often does not notice Ctrl-C.
+    with store.reading() as connection, ThreadPoolExecutor(1) as pool:
         try:
-            relation = connection.sql(query, params=parameters)
-            return fetch(connection.sql("SELECT true AS done") if relation is None else relation)
+            return pool.submit(answer).result()
+        except KeyboardInterrupt:
+            connection.interrupt()
+            raise
         except duckdb.Error as error:
             raise InputError(f"The query failed: {first_line(error)}") from None
 

@@ -151,16 +151,17 @@ class Database:
                 raise InputError(f"There are no runs in {self.path.name}.")
         return load_run(self.store, _run_id(run_id))
 
-    def deletion(self, runs: int | Run | Iterable[int | Run]) -> Deletion:
+    def deletion(self, runs: int | Run | Iterable[int | Run] = (), *, study: int | None = None) -> Deletion:
         """What `delete` would remove. It removes nothing itself."""
         with self.store.reading() as connection:
-            return deleting.plan(connection, _run_ids(runs))
+            return deleting.plan(connection, _run_ids(runs), study)
 
-    def delete(self, runs: int | Run | Iterable[int | Run]) -> Deletion:
-        """Remove runs for good, with the documents and graphs that no other run needs."""
-        planned = self.deletion(runs)
+    def delete(self, runs: int | Run | Iterable[int | Run] = (), *, study: int | None = None) -> Deletion:
+        """Remove runs, or a study and its runs, for good, with the documents and graphs that nothing else needs."""
+        run_ids = _run_ids(runs)
+        self.deletion(run_ids, study=study)  # Refused before the file is opened for writing, which would create it.
         with self.store.writing() as connection:
-            return deleting.delete(connection, planned.runs)
+            return deleting.delete(connection, run_ids, study)
 
     def recover(self) -> list[Run]:
         """Move in the runs that finished while another program held the file."""

@@ -48,7 +48,7 @@ def _name_for_text(documents: Documents) -> str | None:
     if len(parts) == 1 and not kept:
         return parts[0]
     if kept and len(kept) == len(parts):
-        lacking = np.flatnonzero(np.all([column.is_null() for column in kept], axis=0))
+        lacking = np.flatnonzero(np.all([column.is_null() for column in kept], axis=0)).tolist()
         return "text" if any(documents.texts[row] for row in lacking) else None
     return "text" if documents.graph is None else None
 

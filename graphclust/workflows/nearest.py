@@ -5,7 +5,9 @@ from scipy import sparse
 
 from graphclust.core.documents import Documents
 from graphclust.corpus import Corpus
+from graphclust.features.counts import TermCounts
 from graphclust.features.known_terms import in_known_terms
+from graphclust.features.selection import only_terms
 from graphclust.features.structure import PATH_WEIGHTING, mix
 from graphclust.graph.search import Neighbors, nearest_neighbors
 
@@ -19,10 +21,21 @@ _ALWAYS_FAMILIAR = 0.2
 def nearest_known(corpus: Corpus, new: Documents, k: int) -> Neighbors:
     """For each vertex of the new documents, its k nearest vertices of the corpus."""
     theirs = Corpus(new, corpus.settings | {"vocabulary": None})
-    queries = in_known_terms(theirs.counts, corpus.counts, corpus.for_cosines.options["weighting"])
+    queries = in_known_terms(
+        _without_cut_terms(theirs.counts, corpus), corpus.counts, corpus.for_cosines.options["weighting"]
+    )
     if weight := corpus.options["structure_weight"]:
         queries = mix(queries, in_known_terms(theirs.path_counts, corpus.path_counts, PATH_WEIGHTING), weight)
     return _search(corpus, queries, k)
+
+
+def _without_cut_terms(new: TermCounts, corpus: Corpus) -> TermCounts:
+    """A term that was cut from the vocabulary is no stranger, so it must not make a text seem unfamiliar."""
+    if not corpus.options["vocabulary"]:
+        return new
+    known = corpus.counts
+    is_cut = [term in known.column_of and not known.document_frequency[known.column_of[term]] for term in new.terms]
+    return only_terms(new, ~np.array(is_cut, bool))
 
 
 def similarity(weights: np.ndarray) -> np.ndarray:
