@@ -1,6 +1,6 @@
 """Documents together with what the stages derive from them, each part made once and only when asked for."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Protocol, TypeVar
 
@@ -11,11 +11,19 @@ from graphclust.core import progress
 from graphclust.core.clustering import Clustering
 from graphclust.core.coerce import from_row_labels
 from graphclust.core.documents import Documents
-from graphclust.core.errors import NeedsText
+from graphclust.core.errors import InputError, NeedsText
 from graphclust.core.items import Items
 from graphclust.core.keys import key_of
 from graphclust.core.parameters import Parameter, resolve
+from graphclust.features.boilerplate import (
+    KEEP_BOILERPLATE,
+    Boilerplate,
+    find_boilerplate,
+    own_texts,
+    without_boilerplate,
+)
 from graphclust.features.counts import COUNTS_VERSION, TermCounts, count_terms
+from graphclust.features.embeddings import EMBEDDING_OPTIONS, WORDS_ALONE, Embeddings, embedding_options
 from graphclust.features.ignored import IGNORING_OPTIONS, counted_tokens, counts_without, terms_of
 from graphclust.features.language import language_code
 from graphclust.features.selection import TERM_SELECTION, VOCABULARY, selected, selection_options
@@ -23,6 +31,7 @@ from graphclust.features.structure import DEFAULT_STRUCTURE_WEIGHT, PATH_WEIGHTI
 from graphclust.features.tokens import Tokens, tokenize
 from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, weigh
 from graphclust.graph import build
+from graphclust.graph.dense import dense_lists, mixed
 from graphclust.graph.expected_similarity import above_expected, all_above_expected
 from graphclust.graph.graph import Graph
 from graphclust.graph.near_copies import NeighborLists, neighbor_lists
@@ -37,6 +46,8 @@ TEXT_OPTIONS = (
     VOCABULARY,
     TERM_SELECTION,
     *IGNORING_OPTIONS,
+    KEEP_BOILERPLATE,
+    *EMBEDDING_OPTIONS,
     STRUCTURE_WEIGHT,
 )
 
@@ -45,6 +56,10 @@ class Shelf(Protocol):
     """Where earlier work may be found. A database is one."""
 
     def counts(self, content_key: str, language: str | None) -> TermCounts | None: ...
+
+    def boilerplate(self, content_key: str, counts: TermCounts) -> Boilerplate | None: ...
+
+    def embeddings(self, model: str, text_keys: Sequence[str]) -> dict[str, np.ndarray] | None: ...
 
     def graph(self, key: str, items: Items) -> Graph | None: ...
 
@@ -62,6 +77,7 @@ class Corpus:
         elif self.options["structure_weight"] is None:
             self.options["structure_weight"] = DEFAULT_STRUCTURE_WEIGHT
         self.options |= selection_options(self.options["vocabulary"], self.options["term_selection"])
+        self.options |= embedding_options(self.options, documents.vectors is not None)
         self.shelf = shelf
         self._parts: dict[str, Any] = {}
 
@@ -75,6 +91,12 @@ class Corpus:
         """The same with what is made so far. What it makes from now on is its own, and is freed with it."""
         other = Corpus(self.documents, self.options, shelf)
         other._parts = dict(self._parts)
+        return other
+
+    def others(self, documents: Documents) -> "Corpus":
+        """Other documents as this collection would see them: in its language, and stripped of its boilerplate."""
+        other = Corpus(documents, self.settings | {"vocabulary": None})
+        other._parts["collection"] = self
         return other
 
     def once(self, make: Callable[[], Part], *depends_on: Any) -> Part:
@@ -122,6 +144,35 @@ class Corpus:
         return self.once(make, "raw counts", self.options["language"])
 
     @property
+    def boilerplate(self) -> Boilerplate:
+        """The passages that many of the texts repeat, and the counts of their terms."""
+        collection = self._parts.get("collection")
+
+        def make() -> Boilerplate:
+            stored = self.shelf and self.shelf.boilerplate(self.documents.content_key, self.raw_counts)
+            found = stored or (collection.boilerplate if collection else find_boilerplate(self.tokens))
+            if stored or not len(found.keys):
+                return found
+            return replace(found, removed=self.raw_counts.matrix - count_terms(self._stripped(found)).matrix)
+
+        return self.once(make, "boilerplate", self.options["language"])
+
+    @property
+    def drops_boilerplate(self) -> bool:
+        """Process models keep theirs: the tasks that they share are what makes them alike."""
+        kept = self.options["keep_boilerplate"] or self.documents.structures is not None
+        return not kept and self.boilerplate.removed is not None
+
+    @property
+    def own_tokens(self) -> Tokens:
+        """The tokens, with pauses in place of boilerplate."""
+        return self._stripped(self.boilerplate) if self.drops_boilerplate else self.tokens
+
+    def _stripped(self, found: Boilerplate) -> Tokens:
+        vocabulary = self._parts.get("collection", self).raw_counts.terms
+        return self.once(lambda: without_boilerplate(self.tokens, found, vocabulary), "own", self.options["language"])
+
+    @property
     def counts(self) -> TermCounts:
         """The counts that vectors and names are made from."""
         if self.options["vocabulary"]:
@@ -130,13 +181,17 @@ class Corpus:
                 (self.options["vocabulary"], self.options["term_selection"]),
             )
             return self.once(lambda: selected(whole.counts, *cut), "selected", cut, whole.options)
-        ignored = self._ignored_texts
-        return self.once(lambda: counts_without(self.raw_counts, ignored), "counts", self.options["language"], ignored)
+        raw, ignored, drops = self.raw_counts, self._ignored_texts, self.drops_boilerplate
+
+        def make() -> TermCounts:
+            return counts_without(replace(raw, matrix=raw.matrix - self.boilerplate.removed) if drops else raw, ignored)
+
+        return self.once(make, "counts", self.options["language"], ignored, drops)
 
     @property
     def label_tokens(self) -> Tokens:
         """The tokens that names are made from. Their terms are the columns of `counts`."""
-        return self.once(lambda: counted_tokens(self.tokens, self.counts), "label tokens", self.options)
+        return self.once(lambda: counted_tokens(self.own_tokens, self.counts), "label tokens", self.options)
 
     @property
     def _ignored_texts(self) -> list[str]:
@@ -158,7 +213,8 @@ class Corpus:
     @property
     def for_cosines(self) -> "Corpus":
         """Scaling a row changes no cosine, so the 20 SMART weightings come down to 8."""
-        return self.variant(weighting=self.options["weighting"][:2].replace("m", "n") + "c", ignore_labels=None)
+        weighting = self.options["weighting"][:2].replace("m", "n") + "c"
+        return self.variant(weighting=weighting, ignore_labels=None, **WORDS_ALONE)
 
     @property
     def unit_vectors(self) -> sparse.csr_array:
@@ -178,16 +234,31 @@ class Corpus:
         )
 
     @property
+    def embeddings(self) -> Embeddings | None:
+        """The dense vectors that have a part in the graph, if any do. A model reads the texts less boilerplate."""
+        model, given = self.options["model"], self.documents.vectors
+        if not self.options["embed_weight"]:
+            return None
+        if given is not None:
+            return self.once(lambda: Embeddings(given[self.items.first_row]), "given vectors")
+
+        def make() -> Embeddings:
+            texts, shelf = self.documents.vertex_texts, self._parts.get("collection", self).shelf
+            texts = own_texts(texts, self.tokens, self.own_tokens) if self.drops_boilerplate else texts
+            return Embeddings.of_texts(texts, model, shelf.embeddings if shelf else None)
+
+        return self.once(make, "embeddings", model, self.options["language"], self.drops_boilerplate)
+
+    @property
     def blank(self) -> np.ndarray:
-        """A mask of the vertices with nothing to compare them by: no usable word, and no structure that counts."""
-        return self.counts.wordless & (self.path_counts.wordless if self.options["structure_weight"] else True)
+        """A mask of the vertices with nothing to compare them by: no usable word, and no structure or vector."""
+        blank = self.counts.wordless & (self.path_counts.wordless if self.options["structure_weight"] else True)
+        return blank & self.embeddings.is_blank if self.embeddings else blank
 
     @property
     def for_scoring(self) -> "Corpus":
         """The variant on which every run of these documents is scored, so that their scores compare."""
-        return self.variant(
-            weighting=None, vocabulary=None, structure_weight=None, query=None, ignore_words=None, ignore_labels=None
-        )
+        return self.variant(**{name: None for name in self.options if name != "language"})
 
     def for_scoring_in(self, encoding: Mapping[str, Any]) -> "Corpus":
         """As `for_scoring`, but with the weighting and the vocabulary of a study's grid point."""
@@ -207,6 +278,10 @@ class Corpus:
         expected_similarity: bool = False,
     ) -> Graph:
         """With no arguments, the default graph."""
+        if self.options["embed_weight"]:
+            if threshold is not None or expected_similarity:
+                raise InputError("Embeddings and given vectors make a graph of neighbours, so no threshold applies.")
+            return self._mixed_graph(neighbors or build.DEFAULT_NEIGHBORS, mutual)
         if expected_similarity:
             return self._graph_above_expected(neighbors=neighbors, mutual=mutual, threshold=threshold)
         if given := self.documents.graph:
@@ -231,6 +306,15 @@ class Corpus:
             threshold = self.once(lambda: threshold_of_vectors(self.unit_vectors), "level", self.for_cosines.settings)
         return self.graph(threshold=threshold)
 
+    def _mixed_graph(self, k: int, mutual: bool) -> Graph:
+        def make() -> Graph:
+            assert self.embeddings
+            lists = dense_lists(self.embeddings.points, k, self.neighbor_lists(k))
+            words, dense = self.for_cosines.graph(k, mutual), build.neighbor_graph(self.items, lists, mutual)
+            return mixed(words, dense, self.options["embed_weight"])
+
+        return self.graph_by({"neighbors": k, "mutual": mutual}, make)
+
     def _graph_above_expected(self, **rule: Any) -> Graph:
         def make() -> Graph:
             vectors = self.unit_vectors
@@ -244,11 +328,15 @@ class Corpus:
 
     def rebuildable(self, graph: Graph) -> Graph:
         """A graph of these texts, able to find the pairs that it lacks. It holds on to nothing but the documents."""
-        return replace(graph, at_threshold=Corpus(self.documents, self.options).graph_at) if self.has_text else graph
+        if not self.has_text or self.options["embed_weight"]:
+            return graph
+        return replace(graph, at_threshold=Corpus(self.documents, self.options).graph_at)
 
     def graph_by(self, rule: Mapping[str, Any], make: Callable[[], Graph]) -> Graph:
         """The graph that `rule` describes in full: from memory, else from the shelf, else made now."""
         given = self.for_cosines.settings | dict(rule)
+        if self.embeddings:
+            given |= {"embed_weight": self.options["embed_weight"], "model_key": self.embeddings.model}
         parameters = {name: value for name, value in given.items() if value is not None and value is not False}
 
         def find_or_make() -> Graph:

@@ -28,6 +28,7 @@ class Algorithm:
     own_graph: Callable[[Corpus], Graph] | None  # the graph to use when the user asks for none
     uses_labels: bool
     consults_corpus: bool  # it takes a graph and, where there is one, the Corpus after it
+    reads_embeddings: bool  # itself; an algorithm on a neighbour graph gets them through the graph
 
 
 ALGORITHMS: Registry[Algorithm] = Registry(__name__, "algorithm")
@@ -40,6 +41,7 @@ def algorithm(
     own_graph: Callable[[Corpus], Graph] | None = None,
     uses_labels: bool = False,
     consults_corpus: bool = False,
+    reads_embeddings: bool = False,
 ) -> Callable[[Callable[..., Any]], Callable[..., Clustering]]:
     """Declare a function as an algorithm, for `cluster`, the command line and the dashboard.
 
@@ -63,7 +65,8 @@ def algorithm(
             return replace(found, parameters=values | dict(found.parameters), graph=graph)
 
         summary = (inspect.getdoc(function) or name).splitlines()[0]
-        ALGORITHMS.add(name, Algorithm(name, summary, checked, declared, takes, own_graph, uses_labels, consults_corpus))
+        traits = (takes, own_graph, uses_labels, consults_corpus, reads_embeddings)
+        ALGORITHMS.add(name, Algorithm(name, summary, checked, declared, *traits))
         return checked
 
     return declare

@@ -37,7 +37,7 @@ def auto(graph: Graph, corpus: Corpus | None = None, *, k: int | None = None, se
     candidates = rungs if k is None else with_exactly(k, flow, rungs, random)
     chosen, best = candidates[0], 0.0
     for rung in candidates if graph.edge_count and len(candidates) > 1 else ():
-        clarity = judge.assess(of_everyone(rung.labels, rung.groups)).clarity
+        clarity = judge.clarity(of_everyone(rung.labels, rung.groups))
         if clarity > best:
             chosen, best = rung, clarity
         elif clarity < _HOPELESS * best and rung.resolution > 1:

@@ -14,6 +14,7 @@ from graphclust.core.items import Items
 from graphclust.core.kernels import kernel
 from graphclust.core.parameters import SEED, K, Parameter
 from graphclust.corpus import Corpus
+from graphclust.features.structure import mix
 from graphclust.features.weights import unit_length
 
 SPHERICAL = Parameter("spherical", bool, "Compare by cosine rather than by Euclidean distance.", default=True)
@@ -21,13 +22,15 @@ SPHERICAL = Parameter("spherical", bool, "Compare by cosine rather than by Eucli
 _ROWS_TO_CHOOSE_K = 3000
 
 
-@algorithm("kmeans", K, SPHERICAL, SEED, takes="corpus")
+@algorithm("kmeans", K, SPHERICAL, SEED, takes="corpus", reads_embeddings=True)
 def kmeans_of_texts(corpus: Corpus, *, k: int | None = None, spherical: bool = True, seed: int = 0) -> Clustering:
     """k clusters of vectors, each around its mean.
 
     With no k, it is the number of communities that Leiden finds in the default graph.
     """
     rows = sparse.csr_array(corpus.unit_vectors if spherical or corpus.options["structure_weight"] else corpus.vectors)
+    if corpus.embeddings:
+        rows = mix(corpus.unit_vectors, sparse.csr_array(corpus.embeddings.points), corpus.options["embed_weight"])
     placed = ~corpus.blank
     if k is None:
         communities = leiden(corpus.graph(), seed=seed).vertex_labels

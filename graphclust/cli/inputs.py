@@ -9,6 +9,7 @@ _OPTIONS = (
     click.option("--text", metavar="COL", multiple=True, help="Column of text. Repeat to join several."),
     click.option("--id", metavar="COL", help="Column of ids; '' numbers the rows."),
     click.option("--label", metavar="COL", help="Column of reference classes, used only to score."),
+    click.option("--vectors", metavar="FILE", help="Your own embeddings: a .npy file with a row for each document."),
     click.option("--table", "--sheet", metavar="NAME", help="The table of a DuckDB file, or the sheet of a workbook."),
     click.option("--sql", metavar="QUERY", help="Take the documents from a query on the DuckDB file INPUT."),
     click.option("--encoding", metavar="NAME", help="Encoding of the files, if not Unicode or Windows-1252."),

@@ -1,6 +1,7 @@
 """Runs, as the terminal shows them."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from graphclust.cli.terminal import print_table, say, show_value
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 
 _CLUSTERS_SHOWN = 40
 _KEYWORDS_SHOWN = 6
+_PASSAGE_SHOWN = 76
 
 
 def print_runs(runs: Sequence["Run"]) -> None:
@@ -25,7 +27,7 @@ def print_runs(runs: Sequence["Run"]) -> None:
         _print_scores(run)
     if len(runs) > 1:
         say()
-        measures = [name for name in ("expected_density", "f_measure", "coverage") if name in runs[0].scores]
+        measures = [name for name in ("clarity", "expected_density", "f_measure", "coverage") if name in runs[0].scores]
         rows = [
             [
                 run.run_id,
@@ -69,12 +71,20 @@ def _print_documents(result: "Result") -> None:
     say(f"{documents.name}: {counted(len(documents), 'document')}{copies}, language {result.parameters['language']}")
     for note in documents.notes:
         say(note)
+    if corpus.drops_boilerplate:
+        affected = int(corpus.items.copies[corpus.boilerplate.affected].sum())
+        say(f"Boilerplate set aside in {counted(affected, 'document')} (--keep-boilerplate keeps it), such as:")
+        for passage in corpus.boilerplate.examples:
+            say(f"  {shorten(passage, _PASSAGE_SHOWN, placeholder=' ...')}")
     if wordless := int(corpus.items.copies[corpus.blank].sum()):
         say(f"{counted(wordless, 'document')} with no usable word: kept, and unassigned.")
 
 
 def _print_scores(run: "Run") -> None:
     scores, classes = run.scores, run.corpus.classes
+    if run.verdict:
+        say(run.verdict)
+    say(f"Clarity           {show_value(scores['clarity'])}  (one cluster: 0.000; ranks runs without labels)")
     say(
         f"Expected density  {show_value(scores['expected_density'])}  "
         f"(one cluster: 1.000; on graph {run.score_graph_id})"

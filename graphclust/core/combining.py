@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 
 from graphclust.core.documents import Documents
@@ -18,6 +19,7 @@ def rows_of(documents: Documents, rows: Sequence[int]) -> Documents:
         documents,
         texts=chosen(documents.texts),
         structures=chosen(documents.structures),
+        vectors=None if documents.vectors is None else documents.vectors[list(rows)],
         ids=chosen(documents.ids),
         classes=chosen(documents.classes),
         columns=None if documents.columns is None else documents.columns.take(pa.array(rows, pa.int64())),
@@ -27,6 +29,10 @@ def rows_of(documents: Documents, rows: Sequence[int]) -> Documents:
 def refuse_mixed_kinds(old: Documents, new: Documents) -> None:
     if (old.structures is None) != (new.structures is None):
         raise InputError("Process models and other documents cannot be in one collection.")
+    if old.vectors is None and new.vectors is not None:
+        raise InputError("The run's documents came with no vectors, so the new ones can have none.")
+    if old.vectors is not None and (new.vectors is None or new.vectors.shape[1] != old.vectors.shape[1]):
+        raise InputError(f"The run's documents came with vectors of {old.vectors.shape[1]} numbers; give such vectors.")
 
 
 def followed_by(old: Documents, new: Documents) -> Documents:
@@ -43,6 +49,7 @@ def followed_by(old: Documents, new: Documents) -> Documents:
         old,
         texts=[*old.texts, *new.texts],
         structures=[*(old.structures or ()), *(new.structures or ())] or None,
+        vectors=None if old.vectors is None or new.vectors is None else np.vstack([old.vectors, new.vectors]),
         ids=ids,
         classes=classes,
         columns=_all_columns(old, new),

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from graphclust.core.errors import InputError, brief
 from graphclust.core.items import Items
-from graphclust.core.keys import key_of_texts
+from graphclust.core.keys import key_of_arrays, key_of_texts
 
 if TYPE_CHECKING:
     from graphclust.graph.graph import Graph
@@ -31,6 +31,7 @@ class Documents:
     files: tuple[Path, ...] = ()  # those that were read, which no output may overwrite
     roles: Mapping[str, Any] | None = None  # the columns that were read as text, id and label
     structures: Sequence[str] | None = None  # set for process models: see features/structure.py
+    vectors: np.ndarray | None = None  # the user's own, as float32
     is_search_result: bool = False  # so that the next search goes through the whole collection again
     graph: "Graph | None" = None  # set when the documents are just the vertices of this graph, with no text
 
@@ -44,10 +45,12 @@ class Documents:
 
     @cached_property
     def contents(self) -> Sequence[str]:
-        """What makes two rows copies: the same text and, for process models, the same structure."""
-        if self.structures is None:
-            return self.texts
-        return [f"{text}\0{structure}" for text, structure in zip(self.texts, self.structures, strict=True)]
+        """What makes two rows copies: the same text, with the same structure and vector if it has those."""
+        contents = self.texts
+        for more in (self.structures, None if self.vectors is None else map(key_of_arrays, self.vectors)):
+            if more is not None:
+                contents = [f"{content}\0{each}" for content, each in zip(contents, more, strict=True)]
+        return contents
 
     @cached_property
     def items(self) -> Items:

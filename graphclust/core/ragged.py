@@ -21,6 +21,11 @@ def spans(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     return np.arange(offsets[-1]) + (starts - offsets[:-1]).repeat(lengths)
 
 
+def evenly_spaced(count: int, most: int) -> np.ndarray:
+    """All positions below `count`, or `most` of them at even steps."""
+    return np.arange(min(count, most)) * count // max(min(count, most), 1)
+
+
 def best_in_each(groups: np.ndarray, values: np.ndarray, group_count: int) -> np.ndarray:
     """The position of each group's largest value: the first on a tie, and -1 for an empty group."""
     largest = np.full(group_count, -np.inf)

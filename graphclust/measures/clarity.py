@@ -1,14 +1,14 @@
 """Clarity: how much a clustering tells about the texts, discounted by how often they contradict it. It is our own.
 
-    clarity = H * retention^1.5 * recognition^6
+    clarity = H * retention^(2.5 - w) * recognition^(8 w),    w = n / (n + 2000)
 
 H is the entropy of the cluster sizes in bits, so it rewards detail. Retention is the share of a text's edge weight
 that stays in its cluster, and recognition the share of texts whose words alone lead back to their cluster. Both
-are corrected for chance, and both fall when a topic is cut in two. `auto` returns the clearest clustering it finds.
+are corrected for chance, and both fall when a topic is cut in two. A classifier needs examples, so recognition
+gains its say with the number of texts, n. With no words, w is 0. `auto` returns the clearest clustering it finds.
 """
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,18 +19,11 @@ from graphclust.graph.flow import Flow
 from graphclust.graph.graph import Graph
 from graphclust.measures import measure
 from graphclust.measures.groups import ratio, vertex_groups
-from graphclust.measures.recognition import Recognizer
+from graphclust.measures.recognition import PointRecognizer, Recognizer, WordRecognizer
 from graphclust.measures.sharing import shared
 
-_RETENTION_POWER, _RECOGNITION_POWER = 1.5, 6
-# A classifier errs on a small collection for want of examples, so recognition counts as if so many more texts were right.
-_TEXTS_IN_CREDIT = 100
-
-
-class Assessment(NamedTuple):
-    clarity: float
-    retention: float
-    recognition: float | None  # None where there are no words to go by
+_RETENTION_POWER, _RECOGNITION_POWER = 2.5, 8
+_TEXTS_FOR_HALF_A_SAY = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,44 +31,46 @@ class Judge:
     """What clarity needs of a collection, prepared once for any number of clusterings."""
 
     flow: Flow
-    recognizer: Recognizer | None
+    recognizers: dict[Recognizer, float]  # each with its share of recognition
 
     @classmethod
     def of(cls, graph: Graph, corpus: Corpus | None) -> "Judge":
-        if corpus is None or not corpus.has_text:
-            return cls(Flow.of(graph), None)
-        flow = corpus.once(lambda: (graph, Flow.of(graph)), "flow", id(graph))[1]
-        recognizer = corpus.once(lambda: Recognizer.of(corpus.counts.matrix), "recognizer", id(corpus.counts))
-        return cls(flow, recognizer if len(recognizer.sample) else None)
+        if corpus is None:
+            return cls(Flow.of(graph), {})
+        _, flow = corpus.once(lambda: (graph, Flow.of(graph)), "flow", id(graph))
+        shares: dict[Recognizer, float] = {}
+        if corpus.has_text:
+            dense_share, counts = corpus.options["embed_weight"] or 0, corpus.counts
+            shares[corpus.once(lambda: WordRecognizer.of(counts.matrix), "recognizer", id(counts))] = 1 - dense_share
+            if corpus.embeddings:
+                shares[PointRecognizer.of(corpus.embeddings.points)] = dense_share
+        shares = {each: share for each, share in shares.items() if share and flow.volume[each.sample].any()}
+        return cls(flow, {each: share / sum(shares.values()) for each, share in shares.items()})
 
-    def assess(self, labels: np.ndarray) -> Assessment:
+    def clarity(self, labels: np.ndarray) -> float:
         """`labels` has a group for every vertex. Vertices count by their volume, so an isolated one does not count."""
-        volume = self.flow.volume
-        share = np.bincount(labels, volume) / volume.sum()
+        whole = self.flow.volume.sum()
+        share = np.bincount(labels, self.flow.volume) / whole
         filled = share[share > 0]
         if len(filled) < 2:
-            return Assessment(0.0, 0.0, self.recognizer and 0.0)
-        retention = _beyond_chance(np.bincount(labels, self.flow.kept(labels)) / volume.sum(), share, share)
-        detail = -float(filled @ np.log2(filled))
-        if self.recognizer is None:  # The graph is then the only witness, and is heard twice.
-            return Assessment(detail * retention ** (2 * _RETENTION_POWER), retention, None)
-        right, tried = self.recognized(labels)
-        recognition = _beyond_chance(right, tried, share) / (tried.sum() or 1)
-        credited = (recognition * volume.sum() + _TEXTS_IN_CREDIT) / (volume.sum() + _TEXTS_IN_CREDIT)
-        return Assessment(detail * retention**_RETENTION_POWER * credited**_RECOGNITION_POWER, retention, recognition)
+            return 0.0
+        retention = _beyond_chance(np.bincount(labels, self.flow.kept(labels)) / whole, share, share)
+        say = whole / (whole + _TEXTS_FOR_HALF_A_SAY) if self.recognizers else 0
+        clarity = -float(filled @ np.log2(filled)) * retention ** (_RETENTION_POWER - say)
+        for recognizer, part in self.recognizers.items() if clarity else ():
+            clarity *= _beyond_chance(*self.recognized(recognizer, labels), share) ** (_RECOGNITION_POWER * say * part)
+        return clarity
 
-    def recognized(self, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def recognized(self, recognizer: Recognizer, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each group, the volume of its texts that were recognised, and of those that were tried."""
-        if self.recognizer is None:
-            raise UndefinedMeasure("It takes texts that share words.")
-        own, volume = labels[self.recognizer.sample], self.flow.volume[self.recognizer.sample]
-        is_right, count = self.recognizer.guesses(labels) == own, int(labels.max()) + 1
+        own, volume = labels[recognizer.sample], self.flow.volume[recognizer.sample]
+        is_right, count = recognizer.guesses(labels) == own, int(labels.max()) + 1
         return np.bincount(own, volume * is_right, count), np.bincount(own, volume, count)
 
 
 def _beyond_chance(hits: np.ndarray, tries: np.ndarray, chance: np.ndarray) -> float:
-    """The hits of all groups, each rescaled so that a guess by size earns none."""
-    return float((np.maximum(hits - tries * chance, 0) / np.maximum(1 - chance, 1e-12)).sum())
+    """The rate of hits over all groups, each rescaled so that a guess by size earns none."""
+    return float((np.maximum(hits - tries * chance, 0) / np.maximum(1 - chance, 1e-12)).sum() / tries.sum())
 
 
 @shared
@@ -93,13 +88,15 @@ def clarity(corpus: Corpus, clustering: Clustering) -> float:
     A text counts in its primary cluster alone. Values from different collections do not compare.
     """
     judge, labels = _prepared(corpus, clustering)
-    return judge.assess(labels).clarity
+    return judge.clarity(labels)
 
 
 @shared
 def _recognized(corpus: Corpus, clustering: Clustering) -> tuple[np.ndarray, np.ndarray]:
     judge, labels = _prepared(corpus, clustering)
-    return judge.recognized(labels)
+    if not judge.recognizers:
+        raise UndefinedMeasure("It takes texts that share words.")
+    return judge.recognized(next(iter(judge.recognizers)), labels)
 
 
 def _per_cluster(corpus: Corpus, clustering: Clustering) -> np.ndarray:
@@ -111,6 +108,4 @@ def _per_cluster(corpus: Corpus, clustering: Clustering) -> np.ndarray:
 def recognition(corpus: Corpus, clustering: Clustering) -> float:
     """The share of texts that their words alone lead back to their own cluster, each left out in its turn."""
     right, tried = _recognized(corpus, clustering)
-    if not tried.any():
-        raise UndefinedMeasure("It takes texts that share words.")
     return right.sum() / tried.sum()

@@ -2,6 +2,7 @@
 
 Each term is taken to come half from the cluster and half from the whole collection, so a term is evidence of
 ln(1 + its rate in the cluster / its rate in the collection). Only presence counts, and only terms of two texts or more.
+Dense vectors are told by the nearest centroid instead.
 """
 
 from dataclasses import dataclass
@@ -10,27 +11,29 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.kernels import kernel
+from graphclust.core.ragged import evenly_spaced
 
 # A large collection is judged on evenly spaced texts: so many, or more while they hold no more than so many terms.
 _LEAST_SAMPLE, _SAMPLED_TERMS = 2000, 100_000
+_SCORES_AT_ONCE = 4_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class Recognizer:
+class WordRecognizer:
     sample: np.ndarray  # the vertices that are tried
     rows: sparse.csr_array  # their terms
     postings: sparse.csc_array  # every vertex that has one of those terms
     lengths: np.ndarray  # each vertex's number of terms
 
     @classmethod
-    def of(cls, counts: sparse.csr_array) -> "Recognizer":
+    def of(cls, counts: sparse.csr_array) -> "WordRecognizer":
         is_shared = np.bincount(counts.indices, minlength=counts.shape[1]) > 1
         present = sparse.csr_array((np.ones(counts.nnz, bool), counts.indices, counts.indptr), counts.shape)
         lengths = (present @ is_shared.astype(np.int32)).astype(np.float64)
         sample = np.flatnonzero(lengths)
         wanted = max(_LEAST_SAMPLE, int(len(sample) * _SAMPLED_TERMS / max(lengths.sum(), 1)))
         if wanted < len(sample):
-            sample = sample[np.arange(wanted) * len(sample) // wanted]
+            sample = sample[evenly_spaced(len(sample), wanted)]
             is_shared &= np.bincount(present[sample].indices, minlength=counts.shape[1]) > 0
         rows = present[:, np.flatnonzero(is_shared)]
         return cls(sample, rows[sample], rows.tocsc(), lengths)
@@ -52,6 +55,32 @@ class Recognizer:
         guesses, met = np.empty(len(own), np.int32), np.empty(group_count + 1, np.int32)
         _guess(self.rows.indptr, self.rows.indices, postings.indptr, own, shares_without, *table, scratch, met, guesses)
         return guesses
+
+
+@dataclass(frozen=True, eq=False)
+class PointRecognizer:
+    sample: np.ndarray
+    points: np.ndarray
+
+    @classmethod
+    def of(cls, points: np.ndarray) -> "PointRecognizer":
+        filled = np.flatnonzero(points.any(axis=1))
+        return cls(filled[evenly_spaced(len(filled), _LEAST_SAMPLE)], points)
+
+    def guesses(self, labels: np.ndarray) -> np.ndarray:
+        members = sparse.csc_array((np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)))
+        sums = (members @ self.points).astype(np.float64)
+        squares, guesses = np.square(sums).sum(axis=1), []
+        for tried in np.array_split(self.sample, len(self.sample) * len(sums) // _SCORES_AT_ONCE + 1):
+            points, own, each = self.points[tried], labels[tried], np.arange(len(tried))
+            others = sums[own] - points
+            scores = points @ sums.T / np.sqrt(squares + 1e-12)
+            scores[each, own] = (points * others).sum(axis=1) / np.sqrt(np.square(others).sum(axis=1) + 1e-12)
+            guesses.append(scores.argmax(axis=1))
+        return np.concatenate(guesses)
+
+
+Recognizer = WordRecognizer | PointRecognizer
 
 
 @kernel

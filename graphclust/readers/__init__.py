@@ -22,7 +22,7 @@ from graphclust.readers.sources import Source, inputs_of, read_records, refuse_f
 
 __all__ = ["INPUT_SUFFIXES", "READING_OPTIONS", "Preview", "Source", "preview", "read_documents", "read_table"]
 
-READING_OPTIONS = ("text", "id", "label", "encoding", "table", "input_format", "sql", "like")
+READING_OPTIONS = ("text", "id", "label", "encoding", "table", "input_format", "sql", "like", "vectors")
 
 INPUT_SUFFIXES = (*FORMAT_OF, *PLAIN_SUFFIXES, ".xml", ".gz", ".graphml")
 

@@ -11,6 +11,8 @@ import pyarrow as pa
 from graphclust.core.documents import Documents
 from graphclust.core.items import Items
 from graphclust.core.keys import key_of, key_of_arrays
+from graphclust.features.embeddings import Embeddings
+from graphclust.store.embeddings import load_given_vectors, save_embeddings
 from graphclust.store.graphs import find_graph, load_graph
 from graphclust.store.tables import Connection, insert, insert_row, now, record, select, single, take_ids
 
@@ -116,6 +118,9 @@ def _save_content(connection: Connection, documents: Documents, first_vertex_id:
         if documents.structures is not None:
             vertices["structure"] = pa.array(documents.vertex_structures, pa.large_string())
         insert(connection, "vertices", vertices, content_id=content_id)
+        if documents.vectors is not None:
+            given = Embeddings(documents.vectors[documents.items.first_row])
+            save_embeddings(connection, content_id, first_vertex_id, given)
     return content_id
 
 
@@ -140,6 +145,7 @@ def load_documents(connection: Connection, collection_id: int) -> Documents:
     return Documents(
         texts=rows["text"].to_pylist(),
         structures=None if rows["structure"].null_count else rows["structure"].to_pylist(),
+        vectors=load_given_vectors(connection, about["content_id"], rows["vertex_id"].to_numpy()),
         ids=ids,
         graph=graph,
         classes=classes if any(classes) else None,

@@ -1,14 +1,19 @@
 """A database as the place where a Corpus looks for earlier work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
+
+import numpy as np
 
 from graphclust.core import progress
 from graphclust.core.errors import StoreBusy
 from graphclust.core.items import Items
+from graphclust.features.boilerplate import Boilerplate
 from graphclust.features.counts import TermCounts
 from graphclust.graph.graph import Graph
+from graphclust.store.boilerplate import load_boilerplate
 from graphclust.store.connection import Store
+from graphclust.store.embeddings import load_embeddings
 from graphclust.store.graphs import find_graph, load_graph
 from graphclust.store.tables import Connection
 from graphclust.store.vocabularies import load_counts
@@ -23,6 +28,12 @@ class StoreShelf:
 
     def counts(self, content_key: str, language: str | None) -> TermCounts | None:
         return self._look_up(lambda connection: load_counts(connection, content_key, language))
+
+    def boilerplate(self, content_key: str, counts: TermCounts) -> Boilerplate | None:
+        return self._look_up(lambda connection: load_boilerplate(connection, content_key, counts))
+
+    def embeddings(self, model: str, text_keys: Sequence[str]) -> dict[str, np.ndarray] | None:
+        return self._look_up(lambda connection: load_embeddings(connection, model, text_keys))
 
     def graph(self, key: str, items: Items) -> Graph | None:
         def load(connection: Connection) -> Graph | None:

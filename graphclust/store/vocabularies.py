@@ -4,12 +4,16 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.ragged import offsets_of
+from graphclust.features.boilerplate import Boilerplate
 from graphclust.features.counts import COUNTS_VERSION, TermCounts
+from graphclust.store.boilerplate import save_boilerplate
 from graphclust.store.collections import StoredCollection
 from graphclust.store.tables import Connection, insert, insert_row, lists, record, select, single, take_ids
 
 
-def save_counts(connection: Connection, stored: StoredCollection, counts: TermCounts, detected: bool) -> None:
+def save_counts(
+    connection: Connection, stored: StoredCollection, counts: TermCounts, boilerplate: Boilerplate, detected: bool
+) -> None:
     vocabulary_id = single(
         connection,
         "SELECT vocabulary_id FROM vocabularies WHERE content_id = ? AND language = ? AND tokenizer_version = ?",
@@ -39,6 +43,7 @@ def save_counts(connection: Connection, stored: StoredCollection, counts: TermCo
         "counts": lists(matrix.indptr, matrix.data),
     }
     insert(connection, "term_counts", rows, vocabulary_id=vocabulary_id)
+    save_boilerplate(connection, vocabulary_id, boilerplate)
 
 
 def load_counts(connection: Connection, content_key: str, language: str | None) -> TermCounts | None:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ import pyarrow as pa
 from graphclust import readers
 from graphclust.core.documents import Documents
 from graphclust.core.errors import InputError
+from graphclust.features.embeddings import given_vectors
 from graphclust.readers import READING_OPTIONS, Preview, Source
 from graphclust.readers.files import format_by_name
 from graphclust.readers.frames import plain_table
@@ -22,7 +24,13 @@ _DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db")
 def read_input(source: Source, options: Mapping[str, Any]) -> Documents:
     """Options that are not about reading are passed over."""
     source, reading = _with_databases_read(source, {name: options[name] for name in READING_OPTIONS if name in options})
-    return readers.read_documents(source, **reading)
+    vectors = reading.pop("vectors", None)
+    documents = readers.read_documents(source, **reading)
+    if vectors is None:
+        return documents
+    if documents.graph:
+        raise InputError("vectors go with texts, and the input is only a graph.")
+    return replace(documents, vectors=given_vectors(vectors, len(documents)))
 
 
 def read_table(source: Source, **reading: Any) -> pa.Table:

@@ -20,7 +20,7 @@ _ALWAYS_FAMILIAR = 0.2
 
 def nearest_known(corpus: Corpus, new: Documents, k: int) -> Neighbors:
     """For each vertex of the new documents, its k nearest vertices of the corpus."""
-    theirs = Corpus(new, corpus.settings | {"vocabulary": None})
+    theirs = corpus.others(new)
     queries = in_known_terms(
         _without_cut_terms(theirs.counts, corpus), corpus.counts, corpus.for_cosines.options["weighting"]
     )

@@ -51,6 +51,8 @@ def cluster_each(
 def read_corpus(source: Source, options: Mapping[str, Any], shelf: Shelf | None = None) -> Corpus:
     with progress.step("Reading documents"):
         documents = read_input(source, options)
+    if options.get("embed_weight") and documents.vectors is None and not (options.get("embed") or options.get("model")):
+        raise InputError("embed_weight needs embed or vectors.")
     if options.get("structure_weight") and documents.structures is None:
         raise InputError("structure_weight is for process models, and these documents have no structure.")
     return Corpus(documents, options, shelf)
@@ -68,6 +70,8 @@ def run_algorithm(corpus: Corpus, name: str, options: Mapping[str, Any], scoring
     """Cluster, name and score. Scores are taken on `scoring`, by default the same for all of a collection's runs."""
     algorithm = ALGORITHMS.named(name)
     accepted = options_of(algorithm)
+    if corpus.options["embed_weight"] and not algorithm.reads_embeddings and GRAPH_OPTIONS[0] not in accepted:
+        raise InputError(f"{name} works on words alone, so it can use no embeddings or vectors.")
     values = resolve(accepted, options) | corpus.options
     asked = {option.name: values[option.name] for option in accepted if values[option.name] != option.default}
     wordless = corpus.blank if corpus.has_text else np.zeros(corpus.items.vertex_count, bool)

@@ -16,6 +16,7 @@ from graphclust.corpus import Corpus
 from graphclust.graph.graph import Graph
 from graphclust.workflows import export
 from graphclust.workflows.scoring import Scores
+from graphclust.workflows.verdict import verdict_on
 
 if TYPE_CHECKING:
     import pandas
@@ -64,6 +65,11 @@ class Result:
     def score_graph(self) -> Graph:
         """The graph on which the scores are taken."""
         return self.scores.corpus.graph()
+
+    @property
+    def verdict(self) -> str | None:
+        """How far to trust the clusters, in a sentence. None for a bare graph, or for very few texts."""
+        return verdict_on(self.scores)
 
     @property
     def level(self) -> int:

@@ -12,7 +12,7 @@ from graphclust.core.errors import InputError, StoreBusy
 from graphclust.corpus import Corpus
 from graphclust.measures import MEASURES
 from graphclust.readers import Source
-from graphclust.store import collections, graphs, inputs, names, runs, vocabularies
+from graphclust.store import collections, embeddings, graphs, inputs, names, runs, vocabularies
 from graphclust.store.connection import Store
 from graphclust.store.shelf import StoreShelf
 from graphclust.workflows import adding, assigning, export, repeating, revising
@@ -109,7 +109,7 @@ def save_results(store: Store, results: Sequence[Result], parent_id: int | None 
 
 def write_results(store: Store, results: Sequence[Result], parent_id: int | None = None) -> list[Run]:
     with progress.step("Scoring"):  # Before the file is opened, so that it is held only briefly.
-        prepared = [(result, result.score_graph, result.scores.details()) for result in results]
+        prepared = [(each, each.score_graph, each.scores.details(), each.corpus.embeddings) for each in results]
         for rung in (rung for result in results for rung in result.clustering.levels):
             for description in rung.descriptions or ():
                 description.settle()
@@ -119,10 +119,13 @@ def write_results(store: Store, results: Sequence[Result], parent_id: int | None
         parent = runs.load_record(connection, parent_id) if parent_id and is_grown else None
         stored = collections.save_collection(connection, results[0].documents, parent.collection_id if parent else None)
         inputs.save_files(connection, stored.collection_id, results[0].documents.files)
-        for result, score_graph, scores in prepared:
+        for result, score_graph, scores, dense in prepared:
             corpus = result.corpus
             if corpus.has_text:
-                vocabularies.save_counts(connection, stored, corpus.raw_counts, corpus.options["language"] is None)
+                detected = corpus.options["language"] is None
+                vocabularies.save_counts(connection, stored, corpus.raw_counts, corpus.boilerplate, detected)
+            if dense and dense.model:
+                embeddings.save_embeddings(connection, stored.content_id, stored.first_vertex_id, dense)
             about = runs.RunRecord(
                 collection_id=stored.collection_id,
                 algorithm=result.algorithm,

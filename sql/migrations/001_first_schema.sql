@@ -82,6 +82,24 @@ CREATE TABLE term_counts (
     counts INTEGER[] NOT NULL
 );
 
+-- Passages that many texts repeat. term_counts includes their words; vectors and names do not.
+CREATE TABLE boilerplate (
+    vocabulary_id INTEGER NOT NULL,
+    examples VARCHAR[] NOT NULL,
+    keys UBIGINT[] NOT NULL,  -- by which the passages are known in new texts
+    vertices INTEGER[] NOT NULL,  -- with term_ids and counts, what is taken away; the content's first vertex is 0
+    term_ids INTEGER[] NOT NULL,
+    counts INTEGER[] NOT NULL
+);
+
+CREATE TABLE embeddings (
+    content_id INTEGER NOT NULL,
+    vertex_id INTEGER NOT NULL,
+    model VARCHAR,  -- its name on the hub, or a digest of its folder; NULL for vectors that came with the documents
+    text_key VARCHAR,  -- a digest of what the model read
+    vector FLOAT[] NOT NULL
+);
+
 CREATE TABLE graphs (
     graph_id INTEGER NOT NULL,
     key VARCHAR NOT NULL,  -- of the content, the parameters and the version of the code that built it

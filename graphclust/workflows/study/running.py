@@ -88,7 +88,7 @@ def _open(connection: Connection, corpus: Corpus, plan: Grid, keys: list[str]) -
     stored = collections.save_collection(connection, corpus.documents)
     inputs.save_files(connection, stored.collection_id, corpus.documents.files)
     if corpus.has_text:
-        vocabularies.save_counts(connection, stored, corpus.raw_counts, True)
+        vocabularies.save_counts(connection, stored, corpus.raw_counts, corpus.boilerplate, True)
     directions = {name: each.better for name, each in MEASURES.items() if each.better and each.needs != "classes"}
     return stored, studies.open_study(connection, stored.collection_id, plan.as_mapping(), keys, directions)
 

@@ -1,0 +1,57 @@
+"""Does a collection have topics at all? A test of our own, which needs no clustering.
+
+Any neighbour graph has clusters, even one of shuffled words, so no score of a clustering can tell. But where there
+are topics, texts that are alike in one half of the vocabulary are alike in the other half too.
+"""
+
+import numpy as np
+from scipy import sparse
+
+from graphclust.core.clustering import Clustering
+from graphclust.core.errors import UndefinedMeasure
+from graphclust.core.ragged import evenly_spaced
+from graphclust.corpus import Corpus
+from graphclust.features.weights import unit_length
+from graphclust.measures import measure
+
+_TEXTS_TRIED, _CANDIDATES = 400, 2000
+_LEAST_TEXTS = 30
+_STAND_INS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])  # places from the neighbour, among the texts ordered by length
+_STANDARD_ERRORS = 3
+
+
+@measure("topicality", needs="corpus", better=None, baseline="below 1 for words that were shuffled between texts")
+def topicality(corpus: Corpus, clustering: Clustering) -> float:
+    """Above 1, the collection has topics. It is the same for every clustering.
+
+    Neighbours by one half of the terms are at least so many times as alike in the other half as chance makes them.
+    """
+    return corpus.once(lambda: _least_lift(corpus.unit_vectors), "topicality", corpus.for_cosines.settings)
+
+
+def _least_lift(vectors: sparse.csr_array) -> float:
+    filled = np.flatnonzero(np.diff(vectors.indptr))
+    if len(filled) < _LEAST_TEXTS:
+        raise UndefinedMeasure(f"It takes at least {_LEAST_TEXTS} distinct texts.")
+    vectors = vectors[filled[evenly_spaced(len(filled), _CANDIDATES)]]
+    tried = evenly_spaced(vectors.shape[0], _TEXTS_TRIED)
+    by_frequency = np.argsort(-np.bincount(vectors.indices, minlength=vectors.shape[1]), kind="stable")
+    halves = [unit_length(vectors[:, by_frequency[first::2]]) for first in (0, 1)]
+    cosines = [(half[tried] @ half.T).toarray() for half in halves]
+    each = np.arange(len(tried))
+    for cosine in cosines:
+        cosine[each, tried] = 0
+    found, chance = np.zeros((2, len(tried)))
+    for finding, testing, half in zip(cosines, cosines[::-1], halves[::-1], strict=True):
+        neighbor = finding.argmax(axis=1)
+        has_one = finding[each, neighbor] > 0
+        # Long texts are like every other, so chance is taken from texts as long as the neighbour.
+        by_length = np.argsort(np.diff(half.indptr), kind="stable")
+        stand_ins = by_length[np.clip(np.argsort(by_length)[neighbor, None] + _STAND_INS, 0, len(by_length) - 1)]
+        found += has_one * testing[each, neighbor]
+        chance += has_one * np.average(testing[each[:, None], stand_ins], axis=1, weights=stand_ins != tried[:, None])
+    if not found.any():
+        return 0.0
+    # A pair is often counted from both ends, which halves the number of independent trials.
+    margin = _STANDARD_ERRORS * np.std(found - chance) / np.sqrt(len(tried) / 2)
+    return max(found.mean() - margin, 0) / max(chance.mean(), found.mean() / 1000)

@@ -1,0 +1,20 @@
+"""How far to trust a clustering, in a sentence, from measures that need no reference classes."""
+
+from graphclust.workflows.scoring import Scores
+
+_CLEAR_RECOGNITION = 0.8
+
+
+def verdict_on(scores: Scores) -> str | None:
+    """None where there is too little text to tell."""
+    topicality, recognition = scores["topicality"], scores["recognition"]
+    if topicality is None:
+        return None
+    if topicality <= 1:
+        return "No clear structure: the words do not go together more than shuffled ones would, so trust no cluster."
+    if recognition is None or not scores["clarity"]:
+        return "The texts have topics, but this clustering does not tell them apart."
+    evidence = f"the words of {recognition:.0%} of the texts lead back to their own cluster"
+    if recognition >= _CLEAR_RECOGNITION:
+        return f"Clear structure: {evidence}."
+    return f"Blurred structure: there are topics, but only {evidence}."
