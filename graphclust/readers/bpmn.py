@@ -36,6 +36,7 @@ _LABELLED = {
     *_NODE_TYPES,
     *["participant", "lane", "sequenceFlow", "messageFlow", "dataObjectReference", "dataStoreReference"],
 }
+_LINE_BREAK = re.compile(r"&#(x0*[AD]|1[03]);|<br ?/?>", re.IGNORECASE)
 _DEFAULT_FLOW_NAME = re.compile(r"(sequence|message)[ _]?flow[ _]?\d*", re.IGNORECASE)
 
 
@@ -84,7 +85,8 @@ def _model(root: Element) -> tuple[str, str, int]:
         kind = element.tag.removeprefix(_MODEL)
         if kind == element.tag:
             continue
-        id, label = element.get("id", ""), " ".join(element.get("name", "").split())
+        # Some tools escape the line breaks in a name twice.
+        id, label = element.get("id", ""), " ".join(_LINE_BREAK.sub(" ", element.get("name", "")).split())
         if kind in _LABELLED and label and label != id and not _DEFAULT_FLOW_NAME.fullmatch(label):
             labels.append(label)
         if kind in _NODE_TYPES:

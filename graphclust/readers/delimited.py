@@ -60,7 +60,13 @@ def read_delimited(text: str, name: str, reading: Reading) -> Records:
     if not layout.header:
         return Records(pa.table({}), name)
     if layout.separator in ("\t", _ONE_COLUMN):
-        layout = replace(layout, quoted=_is_quoted(text, layout))
+        if not _is_quoted(text, layout):
+            line = (
+                text.count("\n", 0, end_of(sound_quoting(layout.separator, layout.spaced, True), text, layout.offset))
+                + 1
+            )
+            note = f"Quotes were kept as text, since the one on line {line:,} does not enclose a cell."
+            layout = replace(layout, quoted=False, notes=(*layout.notes, note))
     else:
         text, notes = with_quotes_escaped(
             text, layout.offset, layout.separator, layout.spaced, len(layout.header), name

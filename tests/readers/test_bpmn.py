@@ -33,7 +33,7 @@ def bag(structure):
 
 def test_text_is_the_names_and_structure_is_the_paths():
     extra = '<lane name="Desk"/><boundaryEvent id="b" attachedToRef="p:n1"/><sequenceFlow name="Sequence Flow_7"/>'
-    model("a.bpmn", "startEvent", "userTask:Check&#10;the bill", "endEvent:Paid?", extra=extra)
+    model("a.bpmn", "startEvent", "userTask:Check&#10;the&amp;#xA;bill", "endEvent:Paid?", extra=extra)
     documents = read_documents("a.bpmn")
     assert documents.texts == ["Check the bill.\nDesk.\nPaid?"]
     paths = ["start>task", "task>end", "task>boundary", "start>task>end", "start>task>boundary"]

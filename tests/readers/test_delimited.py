@@ -111,7 +111,7 @@ def test_an_ambiguous_file_is_refused_with_the_cause_and_the_place(content, mess
     [
         ('id,text,n\n"1","On "Tools", and "More"","5"\n', ['On "Tools", and "More"'], "stray quotes"),
         ('id,text,n\n1,"Hello" she said,5\n', ['"Hello" she said'], "stray quotes"),
-        ('id\ttext\n1\t"Open\n2\tA disk of 5"\n', ['"Open', 'A disk of 5"'], ""),
+        ('id\ttext\n1\t"Open\n2\tA disk of 5"\n', ['"Open', 'A disk of 5"'], "line 2"),
         ('id, text\n1, "a, b"\n', ["a, b"], ""),
         ("id,text,n\n1,a,5\n2,b\n", ["a", "b"], "from line 3"),
         ("text\nwet, cold\ndry, hot\n", ["wet, cold", "dry, hot"], ""),
