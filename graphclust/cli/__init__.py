@@ -1,7 +1,6 @@
 """The command line. Each module here with a `command` is one; they import the library only when they run."""
 
 import pkgutil
-import signal
 import sys
 from importlib import import_module
 
