@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -49,8 +50,20 @@ main()
             assert child.stdout.readline() == b"busy\n"
             time.sleep(0.1)
             child.send_signal(signal.SIGINT)
-            assert child.wait(10) == -signal.SIGINT
+            assert child.wait(10) == 130
             assert b"Traceback" not in child.stderr.read()
         finally:
             child.kill()
     assert gc.Database(db.path).runs().run_id.tolist() == [1]
+
+
+def test_ctrl_c_stops_a_query_and_frees_the_file(db):
+    db.run(planted()[0], "leiden")
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(1, signal.pthread_kill, [threading.get_ident(), signal.SIGINT]).start()
+            db.sql("SELECT sum(hash(range)) FROM range(100_000_000_000)")
+    finally:
+        signal.signal(signal.SIGINT, before)
+    assert db.get_run().merge([0, 1]).run_id == 2

@@ -81,3 +81,21 @@ def test_the_command_asks_first(db, cli):
         assert "40 stored documents and 1 graph" in outcome.output
     assert "Deleted 1 run" in cli("delete", 1, input="y\n")
     assert "no runs" in cli("show")
+
+
+def test_a_study_takes_only_the_runs_that_no_other_study_has(db, cli):
+    db.run(TEXTS, "leiden", label=CLASSES).explore()
+    before = row_counts(db)
+    for ks in ([2, 3], [3, 4, 5]):
+        db.study(TEXTS, label=CLASSES, algorithms=["kmeans"], k=ks, weighting=["btc"], vocabulary=[50])
+    run_of = dict(db.sql("SELECT (options->>'k')::INT, run_id FROM runs WHERE algorithm = 'kmeans'").values.tolist())
+    again = db.get_run(run_of[4]).repeat()
+    assert (again.score_graph_id, dict(again.scores)["f_measure"]) == (
+        db.get_run(run_of[4]).score_graph_id,
+        db.get_run(run_of[4]).scores["f_measure"],
+    )
+    assert db.delete([again, run_of[5]]).thinned_studies == [2]
+    assert cli("delete", "--study", 1, "--yes") == "Deleted study 1 and 1 run.\n"
+    assert db.get_study().run_ids == [run_of[3], run_of[4]]
+    assert db.delete([run_of[3], run_of[4]]).studies == [2]
+    assert row_counts(db) == before

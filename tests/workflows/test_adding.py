@@ -101,6 +101,13 @@ def test_ignored_words_are_ignored_in_new_documents_too(db):
     assert (padded.labels[0], padded.similarity[0]) == (plain.labels[0], plain.similarity[0])
 
 
+def test_terms_cut_from_the_vocabulary_do_not_count_against_a_document(db):
+    run = db.run(TEXTS, "leiden", vocabulary=30, term_selection="document-frequency")
+    others = np.sort(run.graph.to_scipy()[[0]].toarray()[0])[-4:]
+    reordered = " ".join(reversed(TEXTS[0].split()))
+    assert run.assign([reordered]).similarity[0] == pytest.approx((1 + others.sum()) / 5, abs=1e-5)
+
+
 def test_a_fresh_export_adds_only_its_new_rows_and_is_read_like_the_first(db, cli):
     def write(name, texts):
         rows = [f"{row + 1},{text},{text} {text} other words,{row}" for row, text in enumerate(texts)]
