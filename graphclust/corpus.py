@@ -31,6 +31,7 @@ from graphclust.features.structure import DEFAULT_STRUCTURE_WEIGHT, PATH_WEIGHTI
 from graphclust.features.tokens import Tokens, tokenize
 from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, weigh
 from graphclust.graph import build
+from graphclust.graph.approximate import EXACT, is_exact_faster
 from graphclust.graph.dense import dense_lists, mixed
 from graphclust.graph.expected_similarity import above_expected, all_above_expected
 from graphclust.graph.graph import Graph
@@ -49,6 +50,7 @@ TEXT_OPTIONS = (
     KEEP_BOILERPLATE,
     *EMBEDDING_OPTIONS,
     STRUCTURE_WEIGHT,
+    EXACT,
 )
 
 
@@ -203,8 +205,8 @@ class Corpus:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """The options, with what was derived filled in."""
-        return self.options | {"language": self.raw_counts.language} if self.has_text else {}
+        """The options, with what was derived filled in. How neighbours were searched for is a graph's to tell."""
+        return self.options | {"language": self.raw_counts.language, "exact": None} if self.has_text else {}
 
     @property
     def vectors(self) -> sparse.csr_array:
@@ -258,7 +260,7 @@ class Corpus:
     @property
     def for_scoring(self) -> "Corpus":
         """The variant on which every run of these documents is scored, so that their scores compare."""
-        return self.variant(**{name: None for name in self.options if name != "language"})
+        return self.variant(**{name: None for name in self.options if name not in ("language", "exact")})
 
     def for_scoring_in(self, encoding: Mapping[str, Any]) -> "Corpus":
         """As `for_scoring`, but with the weighting and the vocabulary of a study's grid point."""
@@ -268,7 +270,21 @@ class Corpus:
 
     def neighbor_lists(self, k: int = build.DEFAULT_NEIGHBORS) -> NeighborLists:
         build.refuse_too_many_neighbors(self.items.vertex_count, k)
-        return self.once(lambda: neighbor_lists(self.unit_vectors, k), "lists", k, self.for_cosines.settings)
+        exact = self.searches_exactly
+        return self.once(
+            lambda: neighbor_lists(self.unit_vectors, k, exact), "lists", k, exact, self.for_cosines.settings
+        )
+
+    @property
+    def searches_exactly(self) -> bool:
+        if self.options["exact"] is not None:
+            return self.options["exact"]
+        frequency, count = self.raw_counts.document_frequency, self.items.vertex_count
+        return self.once(
+            lambda: is_exact_faster(frequency, count, bool(self.options["embed_weight"])),
+            "exact",
+            self.options["embed_weight"],
+        )
 
     def graph(
         self,
@@ -291,7 +307,7 @@ class Corpus:
             return self.graph_by(rule, lambda: sparsify(given, neighbors, mutual, threshold))
         if threshold is not None and neighbors is None and not mutual:
             return self.graph_by(
-                {"threshold": threshold},
+                {"threshold": threshold, "search": "exact"},
                 lambda: build.threshold_graph(self.items, self.unit_vectors, threshold),
             )
         k = neighbors or build.DEFAULT_NEIGHBORS
@@ -334,7 +350,8 @@ class Corpus:
 
     def graph_by(self, rule: Mapping[str, Any], make: Callable[[], Graph]) -> Graph:
         """The graph that `rule` describes in full: from memory, else from the shelf, else made now."""
-        given = self.for_cosines.settings | dict(rule)
+        search = {"search": "exact" if self.searches_exactly else "approximate"} if self.has_text else {}
+        given = self.for_cosines.settings | search | dict(rule)
         if self.embeddings:
             given |= {"embed_weight": self.options["embed_weight"], "model_key": self.embeddings.model}
         parameters = {name: value for name, value in given.items() if value is not None and value is not False}

@@ -16,6 +16,10 @@ database_option = click.option(
     help="The database.  [default: $GRAPHCLUST_DB, else graphclust.duckdb]",
 )
 
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Spread the heavy work over the Dask cluster at this address."
+)
+
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
     """The options that the user set."""

@@ -8,7 +8,7 @@ import click
 import graphclust as gc
 from graphclust.cli import report
 from graphclust.cli.inputs import input_argument, input_options
-from graphclust.cli.options import ClusteringCommand, database_option, given
+from graphclust.cli.options import ClusteringCommand, database_option, given, scheduler_option
 from graphclust.cli.terminal import showing_progress
 
 
@@ -16,6 +16,7 @@ from graphclust.cli.terminal import showing_progress
 @input_argument(required=False)
 @database_option
 @input_options
+@scheduler_option
 @click.option("--graph-sql", metavar="QUERY", help="Cluster the graph whose source, target and weight this returns.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Also write the memberships here.")
 def command(
@@ -30,7 +31,7 @@ def command(
     from graphclust.workflows.destination import check_destination
     from graphclust.workflows.export import FORMATS
 
-    with showing_progress():
+    with showing_progress(), gc.on_cluster(options.pop("scheduler")):
         database = gc.Database(db)
         query = options.pop("graph_sql")
         queried = inputs.files_named_in(query)

@@ -7,15 +7,13 @@ import click
 
 import graphclust as gc
 from graphclust.cli.inputs import input_argument, input_options
-from graphclust.cli.options import ClusteringCommand, database_option, given
+from graphclust.cli.options import ClusteringCommand, database_option, given, scheduler_option
 from graphclust.cli.terminal import print_table, say, showing_progress
 
 if TYPE_CHECKING:
     import pandas
 
     from graphclust.workflows.study.result import Study
-
-_RUNS_SHOWN = 10
 
 
 class GridCommand(ClusteringCommand):
@@ -39,6 +37,7 @@ def _as_axis(option: Any) -> click.Option:
 @input_argument(required=False)
 @database_option
 @input_options
+@scheduler_option
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Write the HTML report here.")
 @click.option("--figures", type=click.Path(path_type=Path), metavar="DIR", help="Save every figure here, for a paper.")
 @click.option("--figure-format", type=click.Choice(["pdf", "svg", "png"]), default="pdf", show_default=True)
@@ -57,6 +56,7 @@ def command(
     figure_format: str,
     show: int | None,
     listing: bool,
+    scheduler: str | None,
     **options: Any,
 ) -> None:
     """Find out which internal measure can be trusted on a collection.
@@ -71,7 +71,7 @@ def command(
     options = given(options)
     if (listing or show is not None) and (source or options):
         raise gc.InputError("--list and --show run nothing, so they take no INPUT and no grid.")
-    with showing_progress():
+    with showing_progress(), gc.on_cluster(scheduler):
         database = gc.Database(db)
         if listing:
             return _print_frame(database.studies().drop(columns="collection_id"))
@@ -99,7 +99,7 @@ def _print_study(study: "Study") -> None:
         say()
         say(f"Each measure against F, {where}:")
         print_table(*correlation_table(rows))
-    for frame in (study.ranking.head(_RUNS_SHOWN), study.algorithms):
+    for frame in (study.best_runs(), study.algorithms):
         if len(frame):
             say()
             _print_frame(frame.dropna(axis="columns", how="all"))

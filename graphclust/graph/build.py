@@ -54,7 +54,7 @@ def neighbor_graph(items: Items, lists: NeighborLists, mutual: bool = False, thr
         np.concatenate([source, lists.follower]),
         np.concatenate([target, lists.leader]),
         np.concatenate([weight, lists.weight]),
-        complete_from=None if len(lists.follower) else float(bound),
+        complete_from=None if len(lists.follower) or not lists.exact else float(bound),
     )
 
 

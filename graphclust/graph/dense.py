@@ -5,6 +5,7 @@ import numpy as np
 from graphclust.core import progress
 from graphclust.core.kernels import kernel
 from graphclust.core.spread import shared, spread
+from graphclust.graph.approximate import approximate_points
 from graphclust.graph.flow import Flow
 from graphclust.graph.graph import Graph
 from graphclust.graph.near_copies import NeighborLists
@@ -37,7 +38,8 @@ def dense_lists(points: np.ndarray, k: int, by_words: NeighborLists) -> Neighbor
         points = points.copy()
         points[by_words.follower[follows]] = 0
     crowds = (by_words.follower[follows], by_words.leader[follows], by_words.weight[follows])
-    return NeighborLists(nearest_points(points, k), *crowds)
+    found = nearest_points(points, k) if by_words.exact else approximate_points(points, k, by_words.neighbors)
+    return NeighborLists(found, *crowds, by_words.exact)
 
 
 def mixed(words: Graph, dense: Graph, dense_share: float) -> Graph:

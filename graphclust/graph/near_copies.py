@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.kernels import inlined_kernel, kernel
+from graphclust.graph.approximate import approximate_neighbors
 from graphclust.graph.search import Neighbors, nearest_neighbors
 
 # Near-copies are judged on unweighted terms: idf would let one serial number outweigh a whole shared template.
@@ -25,11 +26,12 @@ class NeighborLists:
     follower: np.ndarray
     leader: np.ndarray  # of each follower
     weight: np.ndarray  # their cosine, divided by the size of the crowd
+    exact: bool
 
 
-def neighbor_lists(vectors: sparse.csr_array, k: int) -> NeighborLists:
-    """Exact k nearest neighbours of unit vectors, but for crowds that would take half of a list or more."""
-    found = nearest_neighbors(vectors, k)
+def neighbor_lists(vectors: sparse.csr_array, k: int, exact: bool = True) -> NeighborLists:
+    """The k nearest neighbours of unit vectors, but for crowds that would take half of a list or more."""
+    found = (nearest_neighbors if exact else approximate_neighbors)(vectors, k)
     everyone = np.arange(vectors.shape[0], dtype=np.int32)
     leader_of, least_followers = everyone.copy(), max(k // 2, 3)
     if least_followers <= found.index.shape[1]:
@@ -46,10 +48,10 @@ def neighbor_lists(vectors: sparse.csr_array, k: int) -> NeighborLists:
     follower = np.flatnonzero(leader_of != everyone)
     leader = leader_of[follower]
     if not len(follower):
-        return NeighborLists(found, follower, leader, np.empty(0, np.float32))
+        return NeighborLists(found, follower, leader, np.empty(0, np.float32), exact)
     cosine = vectors[follower].multiply(vectors[leader]).sum(axis=1)
     weight = (np.minimum(cosine, 1) / np.bincount(leader_of)[leader]).astype(np.float32)
-    return NeighborLists(_without_followers(found, vectors, leader_of == everyone), follower, leader, weight)
+    return NeighborLists(_without_followers(found, vectors, leader_of == everyone), follower, leader, weight, exact)
 
 
 def _without_followers(found: Neighbors, vectors: sparse.csr_array, leads: np.ndarray) -> Neighbors:
