@@ -29,7 +29,7 @@ def artificial(corpus: Corpus, *, noise: float = 0.0, seed: int = 0) -> Clusteri
     labels = classes.labels[rows]
 
     swaps = round(noise * max(_SWAPS_PER_CLASS * len(clusters), _LEAST_SWAPS)) if len(clusters) > 1 else 0
-    random = np.random.default_rng([seed, swaps])
+    random = np.random.default_rng(seed)  # More noise goes on from where less stopped.
     for _ in range(swaps):
         one, other = (clusters[place] for place in random.permutation(len(clusters))[:2])
         size = random.integers(max(min(len(one), len(other)) // 2, 1)) + 1

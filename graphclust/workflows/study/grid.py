@@ -65,7 +65,7 @@ def make_grid(in_file: Mapping[str, Any], overriding: Mapping[str, Any], corpus:
     """From the weakest claim to the strongest: the defaults, the file's top, an algorithm's table, `overriding`."""
     in_file, overriding = _with_plain_names(in_file), _with_plain_names(overriding)
     tables = _tables(in_file.pop("algorithms", None))
-    chosen = _tables(overriding.pop("algorithms", None)) or tables or _default_algorithms(corpus)
+    chosen = _tables(overriding.pop("algorithms", None)) or {name: {} for name in tables or _default_algorithms(corpus)}
     measures = _names(overriding.pop("measures", in_file.pop("measures", ())))
 
     axes, known = {}, {"algorithms": None, "measures": None}
@@ -77,7 +77,9 @@ def make_grid(in_file: Mapping[str, Any], overriding: Mapping[str, Any], corpus:
         given = _defaults(name, corpus) | in_file | tables.get(name, {}) | overriding | chosen[name]
         axes[name] = {key: values_of(parameters[key], given[key]) for key in parameters if key in given}
         known |= dict.fromkeys(parameters)
-    _refuse_unknown(overriding if chosen.keys() < tables.keys() else in_file | overriding, known, "This study")
+    _refuse_unknown(overriding, known, "This study")
+    # The file may hold options of algorithms that are left out this time.
+    _refuse_unknown(in_file, {each.name: None for one in ALGORITHMS.values() for each in options_of(one)}, "A grid")
     size = sum(math.prod(map(len, each.values())) for each in axes.values())
     if size > MOST_POINTS:
         raise InputError(f"The grid has {size:,} points, and the limit is {MOST_POINTS:,}; narrow it.")
@@ -120,9 +122,9 @@ def _numbers(text: str) -> list[Decimal]:
     return [start + place * stride for place in range(count)]
 
 
-def _default_algorithms(corpus: Corpus) -> dict[str, dict[str, Any]]:
+def _default_algorithms(corpus: Corpus) -> list[str]:
     wanted = {"artificial": corpus.classes is not None, "kmeans": corpus.has_text, "majorclust": True}
-    return {name: {} for name, applies in wanted.items() if applies}
+    return [name for name, applies in wanted.items() if applies]
 
 
 def _defaults(algorithm: str, corpus: Corpus) -> dict[str, Any]:

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
     from graphclust.workflows.study.result import Study
 
-_RUNS_SHOWN = 15
 _SUBSETS = {"real": "Real clusterings", "all": "All runs"}
 _SCOPES = {"within": "within each graph", "pooled": "pooled over all graphs"}
 
@@ -55,7 +54,7 @@ def _parts(study: "Study") -> Iterator[str]:
         yield from _correlations(study)
     if len(study.ranking):
         yield page.heading("The best real clusterings")
-        yield page.frame(study.ranking.head(_RUNS_SHOWN))
+        yield page.frame(study.best_runs())
         yield page.heading("The algorithms compared")
         yield page.note("Means over each algorithm's runs. Lower is better for coupling, ssw and davies_bouldin.")
         yield page.frame(study.algorithms.dropna(axis="columns", how="all"))
@@ -71,7 +70,7 @@ def _parts(study: "Study") -> Iterator[str]:
 
 
 def _figure(study: "Study", name: str) -> str:
-    summary = MEASURES[name].summary if name in MEASURES else ""
+    summary = MEASURES[name].summary.replace("`", "") if name in MEASURES else ""
     return page.figure(study.figure(name), name, f"{summary} {study.directions[name].capitalize()} is better.")
 
 

@@ -74,6 +74,10 @@ class Study:
         names = dict.fromkeys([*_FIRST_MEASURES, *self.directions])
         return [name for name in names if self.runs[name].notna().any()]
 
+    def best_runs(self, count: int = 10) -> "pandas.DataFrame":
+        """The top of the ranking, without the runs that repeat one above in an equivalent encoding."""
+        return self.ranking.drop_duplicates(self.ranking.columns.drop(["run_id", "weighting"]).tolist()).head(count)
+
     def figure(self, measure: str | None = None, algorithm: str | None = None) -> "plotly.graph_objects.Figure":
         """F against a measure, with the ideal line, in a panel for each algorithm. `customdata` holds run ids.
 

@@ -27,7 +27,7 @@ from graphclust.workflows.study.grid import Grid, GridLike, Point, make_grid, re
 from graphclust.workflows.study.result import Study, load_study
 from graphclust.workflows.study.sweep import Batch, sweep
 
-_SECONDS_BETWEEN_SAVES = 3  # An interruption loses about this much finished work at most.
+_SECONDS_BETWEEN_SAVES = 3  # A crash loses about this much finished work.
 
 
 def run_study(store: Store, source: Source, grid: GridLike, options: Mapping[str, Any]) -> Study:
@@ -51,19 +51,25 @@ def run_study(store: Store, source: Source, grid: GridLike, options: Mapping[str
         progress.remark(f"Carrying on: {len(done):,} of {len(keys):,} points are stored already.")
 
     waiting: Batch = []
-    finished, saved_at = len(done), time.monotonic()
-    with (
-        progress.step(f"Running {len(points):,} points") as advance,
-        closing(sweep(corpus, points, plan.measures)) as batches,
-    ):
-        for batch in batches:
-            waiting += batch
-            finished += sum(len(twins) for twins, _ in batch)
-            has_run = study_id is not None or any(not isinstance(outcome, str) for _, outcome in waiting)
-            if has_run and (finished == len(keys) or time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES):
-                study_id = _save(store, corpus, plan, keys, waiting)
-                waiting, saved_at = [], time.monotonic()
-            advance(finished / len(keys))
+
+    def save() -> int | None:
+        nonlocal waiting
+        if not waiting or (study_id is None and all(isinstance(outcome, str) for _, outcome in waiting)):
+            return study_id
+        batch, waiting = waiting, []
+        return _save(store, corpus, plan, keys, batch)
+
+    finished, saved_at, batches = len(done), time.monotonic(), sweep(corpus, points, plan.measures)
+    try:
+        with progress.step(f"Running {len(points):,} points") as advance, closing(batches):
+            for batch in batches:
+                waiting += batch
+                finished += sum(len(twins) for twins, _ in batch)
+                if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
+                    study_id, saved_at = save(), time.monotonic()
+                advance(finished / len(keys))
+    finally:
+        study_id = save()  # Also on Ctrl-C.
     if study_id is None:
         raise InputError(str(waiting[0][1]))
     return load_study(store, study_id)
@@ -97,7 +103,7 @@ def _save(store: Store, corpus: Corpus, plan: Grid, keys: Mapping[str, str], bat
     with store.writing(MEASURES) as connection:
         stored, study_id = _open(connection, corpus, plan, list(keys.values()))
         done = studies.points_of(connection, study_id)  # Another program may be at the same study.
-        entries, entry_keys, refused = [], [], {}
+        entries, entry_keys, refused = [], [], dict[str, str]()
         graph_ids: dict[Any, Any] = {None: None}
         for twins, outcome in batch:
             missing = {key: point for point in twins if (key := keys[repr(point)]) not in done}

@@ -56,20 +56,25 @@ def _with_classes(study: "Study") -> Iterator[str]:
     if not len(rows) or runs["f_measure"].max() - runs["f_measure"].min() < _LEAST_F_RANGE:
         yield "The clusterings of this grid differ too little in F to test a measure; widen it, say by a range of k."
     elif not is_skewed:
-        yield from _best_measure(rows, where)
+        yield from _best_measure(rows, where, _varies_count(study))
     yield from _expected_density(study)
     if len(study.ranking):
         best = study.ranking.iloc[0]
-        yield f"The best real clustering is {_told(best)}, with F = {best['f_measure']:.2f} (one cluster: {baseline:.2f})."
-    axes = study.grid["algorithms"].values()
-    if not any(len(each.get(name, ())) > 1 for each in axes for name in ("k", "resolution", "threshold", "neighbors")):
         yield (
-            "This grid does not vary the number of clusters on purpose. Before you trust a measure to choose that "
-            "number, study a range of k."
+            f"The best real clustering is {_told(best)}, with F = {best['f_measure']:.2f} "
+            f"(one cluster: {baseline:.2f})."
         )
+    if not _varies_count(study):
+        yield "Before you let a measure choose the number of clusters, test it on a grid with a range of k."
 
 
-def _best_measure(rows: "pandas.DataFrame", where: str) -> Iterator[str]:
+def _varies_count(study: "Study") -> bool:
+    """Cohesion and the like simply grow with the number of clusters, which goes unnoticed while that is fixed."""
+    axes = study.grid["algorithms"].values()
+    return any(len(each.get(name, ())) > 2 for each in axes for name in ("k", "resolution", "threshold", "neighbors"))
+
+
+def _best_measure(rows: "pandas.DataFrame", where: str, for_any_count: bool) -> Iterator[str]:
     # Ranking well is not enough: its first pick must also beat a blind one clearly.
     promising = (rows["agreement"] >= _CLOSELY) & (rows["f_lost"] <= rows["f_lost_by_chance"] / 2)
     at_least = rows["spearman_low"].where(rows["better"] == "higher", -rows["spearman_high"])
@@ -77,7 +82,7 @@ def _best_measure(rows: "pandas.DataFrame", where: str) -> Iterator[str]:
     best = (trusted if len(trusted) else rows).iloc[0]
     name = best["measure"]
     if len(trusted):
-        yield f"Trust {name} on this collection."
+        yield f"Trust {name} on this collection{'' if for_any_count else ', for a given number of clusters'}."
     elif promising.iloc[0]:
         yield f"The best measure so far is {name}, but the grid is too small to be sure of it."
     elif best["agreement"] >= _LOOSELY:
