@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+import graphclust as gc
+from graphclust.core.documents import Documents
+from graphclust.corpus import Corpus
+from graphclust.graph import approximate, descent
+from graphclust.graph.search import Neighbors
+from tests.examples import planted
+
+TEXTS, CLASSES = planted(topics=10, each=150, length=40)
+
+
+@pytest.fixture(autouse=True)
+def as_if_large(monkeypatch):
+    """Prune so hard that the first candidates miss many neighbours, and work in several blocks."""
+    monkeypatch.setattr(approximate, "_TERMS_PER_VECTOR", 5)
+    monkeypatch.setattr(approximate, "_VECTORS_PER_TERM", 20)
+    monkeypatch.setattr(descent, "_BLOCK", 400)
+
+
+def assert_near_exact(found, rows, k):
+    scores = rows @ rows.T - 2 * np.eye(len(rows))
+    assert found.weight == pytest.approx(np.take_along_axis(scores, found.index, axis=1), abs=1e-5)
+    assert all(len(set(listed)) == k for listed in found.index.tolist())
+    assert (found.weight >= np.sort(scores, axis=1)[:, [-k]] - 1e-5).mean() > 0.95
+
+
+def test_sparse_lists_have_true_weights_and_miss_little():
+    vectors = Corpus(Documents(TEXTS)).vectors
+    assert_near_exact(approximate.approximate_neighbors(vectors, 10), vectors.toarray(), 10)
+
+
+def test_dense_neighbours_are_found_with_no_help_from_the_words():
+    points = np.random.default_rng(0).normal(size=(1500, 8)).astype(np.float32)
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    nothing = Neighbors(np.full((1500, 3), -1, np.int32), np.zeros((1500, 3), np.float32))
+    assert_near_exact(approximate.approximate_points(points, 10, nothing), points, 10)
+
+
+def test_neither_threads_nor_row_order_change_the_graph(monkeypatch):
+    monkeypatch.setenv("GRAPHCLUST_THREADS", "1")
+    one = gc.similarity_graph(TEXTS, exact=False)
+    monkeypatch.setenv("GRAPHCLUST_THREADS", "3")
+    assert (one.adjacency != gc.similarity_graph(TEXTS[::-1], exact=False).adjacency).nnz == 0
+    assert one.complete_from is None
+
+
+def test_the_size_decides_and_the_run_records_which(db, monkeypatch):
+    assert gc.cluster(TEXTS).parameters["search"] == "exact"
+    monkeypatch.setattr(approximate, "_BREAK_EVEN", 100)
+    by_size, forced = db.run(TEXTS, label=CLASSES), db.run(TEXTS, exact=True)
+    assert [db.get_run(run.run_id).parameters["search"] for run in (by_size, forced)] == ["approximate", "exact"]
+    assert by_size.graph_id != forced.graph_id == forced.score_graph_id
+    assert by_size.scores["f_measure"] > 0.98
+
+
+@pytest.mark.parametrize("texts", [["apple"], ["red apple", "red pear", "", "car"]])
+def test_tiny_collections(texts):
+    assert gc.cluster(texts, exact=False).labels.tolist() == gc.cluster(texts).labels.tolist()
