@@ -29,7 +29,8 @@ from graphclust.features.language import language_code
 from graphclust.features.selection import TERM_SELECTION, VOCABULARY, selected, selection_options
 from graphclust.features.structure import DEFAULT_STRUCTURE_WEIGHT, PATH_WEIGHTING, STRUCTURE_WEIGHT, count_paths, mix
 from graphclust.features.tokens import Tokens, tokenize
-from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, weigh
+from graphclust.features.vague import idf_factors
+from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, inverse_document_frequency, weigh
 from graphclust.graph import build
 from graphclust.graph.approximate import EXACT, is_exact_faster
 from graphclust.graph.dense import dense_lists, mixed
@@ -210,7 +211,12 @@ class Corpus:
 
     @property
     def vectors(self) -> sparse.csr_array:
-        return self.once(lambda: weigh(self.counts.matrix, self.options["weighting"]), "vectors", self.settings)
+        def make() -> sparse.csr_array:
+            counts, weighting = self.counts, self.options["weighting"]
+            idf = inverse_document_frequency(counts.matrix) * idf_factors(counts, weighting)
+            return weigh(counts.matrix, weighting, idf)
+
+        return self.once(make, "vectors", self.settings)
 
     @property
     def for_cosines(self) -> "Corpus":

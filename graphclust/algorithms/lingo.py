@@ -4,12 +4,13 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.algorithms import algorithm
-from graphclust.algorithms.labelling import MAX_CLUSTERS, MIN_DOCUMENTS, VAGUE_WEIGHT, vague_terms
+from graphclust.algorithms.labelling import MAX_CLUSTERS, MIN_DOCUMENTS, VAGUE_WEIGHT
 from graphclust.core.blas import one_blas_thread
 from graphclust.core.clustering import Clustering, Description
 from graphclust.core.parameters import Parameter
 from graphclust.corpus import Corpus
 from graphclust.features.repeats import Repeats, find_repeats
+from graphclust.features.vague import vague_terms
 from graphclust.features.weights import inverse_document_frequency, unit_length, weigh
 
 CONCEPT_SHARE = Parameter(
@@ -50,7 +51,7 @@ def lingo(
     tokens, counts = corpus.label_tokens, corpus.counts
     frequent = counts.document_frequency >= min_documents
     terms = np.flatnonzero(frequent)
-    emphasis = np.where(vague_terms(tokens, frequent), vague_weight, 1)[terms]
+    emphasis = np.where(vague_terms(counts, frequent), vague_weight, 1)[terms]
     idf = inverse_document_frequency(counts.matrix)[terms]
 
     def unit_vectors(term_counts: sparse.csr_array) -> sparse.csr_array:

@@ -1,15 +1,18 @@
 """Suffix Tree Clustering (Zamir and Etzioni, 1998)."""
 
 import numpy as np
+from scipy import sparse
 
 from graphclust.algorithms import algorithm
-from graphclust.algorithms.labelling import MAX_CLUSTERS, MIN_DOCUMENTS, VAGUE_WEIGHT, vague_terms
+from graphclust.algorithms.labelling import MAX_CLUSTERS, MIN_DOCUMENTS, VAGUE_WEIGHT
 from graphclust.core.clustering import Clustering, Description
 from graphclust.core.kernels import kernel
 from graphclust.core.parameters import Parameter
 from graphclust.core.ragged import best_in_each, offsets_of
 from graphclust.corpus import Corpus
 from graphclust.features.repeats import Repeats, find_repeats
+from graphclust.features.vague import are_short, vague_terms
+from graphclust.naming.keywords import typicality
 
 BASE_CLUSTERS = Parameter("base_clusters", int, "How many of the best phrases are merged.", minimum=1, maximum=10_000)
 OVERLAP = Parameter(
@@ -19,14 +22,24 @@ SINGLE_WORD_WEIGHT = Parameter("single_word_weight", float, "The length that a o
 MAX_SHARE = Parameter(
     "max_share",
     float,
-    "A word in more than this share of the texts is too common to count; by default it falls as they grow in number.",
+    "A word in more than this share of the texts is too common to count; 0.6, or 1 for under ten texts.",
     minimum=0,
     maximum=1,
+)
+TOPICAL_LIFT = Parameter(
+    "topical_lift",
+    float,
+    "A phrase scores less unless its texts are this many times as like each other as like the rest; "
+    "1.6, or 1 (off) for short texts.",
+    minimum=1,
 )
 
 _FULL_LENGTH = 6  # Further words add nothing to a phrase's score.
 _READABLE_LENGTH = 4
 _WORTH_WHEN_COVERED = 0.4
+_PHRASES_JUDGED = 1500
+_TEXTS_JUDGED = 200  # of each phrase
+_LEAST_TOPICALITY = 1e-3
 
 
 @algorithm(
@@ -38,6 +51,7 @@ _WORTH_WHEN_COVERED = 0.4
     VAGUE_WEIGHT,
     MIN_DOCUMENTS,
     MAX_SHARE,
+    TOPICAL_LIFT,
     takes="corpus",
 )
 def stc(
@@ -50,6 +64,7 @@ def stc(
     vague_weight: float = 0.1,
     min_documents: int = 2,
     max_share: float | None = None,
+    topical_lift: float | None = None,
 ) -> Clustering:
     """Overlapping clusters of the texts that share phrases, each named by its best phrase.
 
@@ -58,9 +73,13 @@ def stc(
     """
     text_count = corpus.items.vertex_count
     if max_share is None:
-        max_share = round(min(0.6, 6 / text_count**0.5), 3) if text_count >= 10 else 1.0
+        max_share = 0.6 if text_count >= 10 else 1.0
+    if topical_lift is None:
+        topical_lift = 1.0 if are_short(corpus.counts) else 1.6
     repeats = find_repeats(corpus.label_tokens)
     scores = base_scores(corpus, repeats, single_word_weight, vague_weight, min_documents, max_share)
+    if topical_lift > 1:
+        scores *= _topicality(corpus, repeats, np.argsort(-scores, kind="stable")[:_PHRASES_JUDGED], topical_lift)
     phrases = np.lexsort((repeats.length, -scores))[: min(base_clusters, np.count_nonzero(scores))]
     scores = scores[phrases]
 
@@ -82,7 +101,7 @@ def stc(
         chosen.cumsum()[cluster[kept]] - 1,
         evidence[kept] / evidence[kept].max(initial=0),
         descriptions=descriptions,
-        parameters={"max_share": max_share},
+        parameters={"max_share": max_share, "topical_lift": topical_lift},
     )
 
 
@@ -99,9 +118,29 @@ def base_scores(
     counted = (frequency >= min_documents) & (frequency <= max_share * corpus.items.vertex_count)
     length = repeats.count_terms(counted)
     scores = repeats.support * np.where(length == 1, single_word_weight, np.minimum(length, _FULL_LENGTH))
-    scores[repeats.count_terms(vague_terms(repeats.tokens, counted)) == length] *= vague_weight
+    scores[repeats.count_terms(vague_terms(corpus.counts, counted)) == length] *= vague_weight
     scores[(repeats.support < min_documents) | repeats.consist_of(corpus.ignored_labels(repeats.tokens.terms))] = 0
     return scores
+
+
+def _topicality(corpus: Corpus, repeats: Repeats, phrases: np.ndarray, full_lift: float) -> np.ndarray:
+    """A factor up to 1 for each phrase, which is least for those that are not judged.
+
+    Long texts share words such as "improve" and "results" by chance, and those would chain into one huge cluster.
+    """
+    vectors = corpus.unit_vectors
+    base, text = repeats.texts(phrases)
+    stride = -(-repeats.support[phrases] // _TEXTS_JUDGED)
+    sampled = np.arange(len(base)) % stride[base] == 0
+    base, text = base[sampled], text[sampled]
+    sizes = np.bincount(base, minlength=len(phrases))
+    members = sparse.csr_array((np.ones(len(text)), text, offsets_of(sizes)), (len(phrases), vectors.shape[0]))
+    with_fellows = np.bincount(base, typicality(members, vectors), len(phrases)) / (sizes - 1)
+    with_all = members @ (vectors @ vectors.sum(axis=0, dtype=np.float64) - 1) / max(vectors.shape[0] - 1, 1)
+    lift = with_fellows / np.maximum(with_all, 1e-9)
+    factors = np.zeros(len(repeats.length))
+    factors[phrases] = np.clip((lift - 1) / (full_lift - 1), 0, 1) ** 2
+    return np.maximum(factors, _LEAST_TOPICALITY)
 
 
 @kernel

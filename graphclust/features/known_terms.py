@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.features.counts import TermCounts
+from graphclust.features.vague import idf_factors
 from graphclust.features.weights import weigh
 
 
@@ -16,7 +17,8 @@ def in_known_terms(new: TermCounts, known: TermCounts, weighting: str) -> sparse
     """
     column = np.fromiter(map(known.column_of.get, new.terms, repeat(-1)), np.int64, len(new.terms))
     frequency = np.append(known.document_frequency, 0)[column]
-    vectors = weigh(new.matrix, weighting, np.log(known.matrix.shape[0] / np.maximum(frequency, 1)))
+    idf = np.log(known.matrix.shape[0] / np.maximum(frequency, 1)) * np.append(idf_factors(known, weighting), 1)[column]
+    vectors = weigh(new.matrix, weighting, idf)
     shared = vectors[:, np.flatnonzero(column >= 0)]
     entries = (shared.data, column[column >= 0][shared.indices].astype(np.int32), shared.indptr)
     return sparse.csr_array(entries, shape=(vectors.shape[0], len(known.terms)))
