@@ -69,7 +69,7 @@ def _complete(graph: Graph, threshold: float | None) -> tuple[Graph, float]:
         if known > 0 and graph.parameters.get("threshold") == known:
             threshold = known
         elif known == 0 or graph.at_threshold is None:
-            threshold = max(known, threshold_of(graph.adjacency.data, graph.vertex_count))
+            threshold = max(known, threshold_of(graph.adjacency))
     if threshold is not None and known is not None and threshold >= known:
         return graph, threshold
     if graph.at_threshold is not None:

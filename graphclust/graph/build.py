@@ -77,12 +77,19 @@ def refuse_too_many_neighbors(vertex_count: int, k: int) -> None:
         )
 
 
-def sampled_similarities(vectors: sparse.csr_array, pairs: int = _SAMPLED_SCORES) -> tuple[np.ndarray, float]:
+def sampled_similarities(vectors: sparse.csr_array) -> tuple[np.ndarray, float]:
     """The positive cosines of evenly spaced vertices with all others, and how many edges each stands for."""
+    rows = sampled_rows(vectors, _SAMPLED_SCORES)
+    return rows.data, rows.shape[1] / max(rows.shape[0], 1) / 2
+
+
+def sampled_rows(vectors: sparse.csr_array, pairs: int) -> sparse.coo_array:
+    """Evenly spaced rows of the similarity matrix, with about so many pairs in all and without the diagonal."""
     count = vectors.shape[0]
     sample = np.unique(np.linspace(0, count - 1, min(count, max(pairs // max(count, 1), 50))).astype(int))
     scores = (vectors @ vectors[sample].T).tocoo()
-    return scores.data[scores.row != sample[scores.col]], count / max(len(sample), 1) / 2
+    kept = scores.row != sample[scores.col]
+    return sparse.coo_array((scores.data[kept], (scores.col[kept], scores.row[kept])), shape=(len(sample), count))
 
 
 def _refuse_too_many_pairs(vectors: sparse.csr_array, threshold: float) -> None:

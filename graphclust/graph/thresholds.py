@@ -5,31 +5,42 @@ from decimal import ROUND_FLOOR, Context
 import numpy as np
 from scipy import sparse
 
-from graphclust.graph.build import sampled_similarities
+from graphclust.graph.build import sampled_rows
 
-_MOST_EDGES = 5_000_000
+_WANTED_EDGES = 5_000_000
+_MOST_EDGES = 20_000_000
 _SAMPLED_SCORES = 4_000_000
 
 
 def threshold_of_vectors(vectors: sparse.csr_array) -> float:
-    similarities, edges_each = sampled_similarities(vectors, _SAMPLED_SCORES)
-    return threshold_of(np.minimum(similarities, 1), vectors.shape[0], edges_each)
+    rows = sampled_rows(vectors, _SAMPLED_SCORES).tocsr()
+    level = threshold_of(rows)
+    affordable = int(2 * _MOST_EDGES * rows.shape[0] / max(rows.shape[1], 1))
+    if rows.nnz > affordable:  # Step above the last affordable pair, since a crowd of others may tie with it.
+        level = max(level, _largest(rows.data, affordable) + 1e-6)
+    return min(level, 1.0)
 
 
-def threshold_of(similarities: np.ndarray, vertex_count: int, edges_each: float = 0.5) -> float:
-    """The level at which a vertex has 2 sqrt(n) links on average, and at most n / 4. It is 0 if there are fewer.
+def threshold_of(rows: sparse.csr_array) -> float:
+    """From rows of a similarity matrix, the level at which an item has 2 sqrt(n) links on average; 0 if it has fewer.
 
-    A star is one vertex's links, so this gives about sqrt(n) / 2 stars' worth of vertices.
+    No item counts for more than twice that, or one crowd of near-copies would use up the links of all the rest.
     """
-    degree = max(min(2 * np.sqrt(vertex_count), vertex_count / 4), 2)
-    rank = max(int(min(degree * vertex_count / 2, _MOST_EDGES) / edges_each), 1) if len(similarities) else 1
-    if rank > len(similarities):
+    count = max(rows.shape[1], 1)
+    degree = max(min(2 * np.sqrt(count), count / 4, 2 * _WANTED_EDGES / count), 2)
+    most, rank = int(2 * degree), max(int(degree * rows.shape[0]), 1)
+    counted = rows.data.copy()
+    for row in np.flatnonzero(np.diff(rows.indptr) > most).tolist():
+        own = counted[rows.indptr[row] : rows.indptr[row + 1]]
+        own.partition(-most)
+        own[:-most] = 0
+    if rank > len(counted):
         return 0.0
-    exact = float(np.partition(similarities, -rank)[-rank])
+    exact = _largest(counted, rank)
     rounded = float(Context(prec=3, rounding=ROUND_FLOOR).create_decimal(repr(exact)))
-    # Three digits read better, unless a crowd of similarities lies in between.
-    if np.count_nonzero(similarities >= rounded) <= 1.1 * rank:
-        return rounded
-    # A crowd of ties that would not fit is left out whole.
-    too_many = np.count_nonzero(similarities >= exact) * edges_each > 4 * _MOST_EDGES and edges_each > 0.5
-    return min(exact + 1e-6, 1.0) if too_many else exact
+    # Three digits read better, unless many similarities lie in between.
+    return rounded if np.count_nonzero(counted >= rounded) <= 1.1 * rank else exact
+
+
+def _largest(values: np.ndarray, rank: int) -> float:
+    return float(np.partition(values, -rank)[-rank])

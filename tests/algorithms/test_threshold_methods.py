@@ -136,3 +136,9 @@ def test_a_derived_threshold_stays_within_the_limit_among_a_crowd_of_ties(monkey
 def test_weights_on_any_scale_give_the_same_stars():
     matrix = sparse.random_array((80, 80), density=0.5, rng=1)
     assert member_sets(gc.stars(matrix * 1e-9)) == member_sets(gc.stars(matrix * 1e9))
+
+
+def test_a_crowd_of_near_copies_does_not_leave_the_other_texts_unlinked():
+    texts, classes = planted(topics=6, each=50)
+    crowd = [f"{texts[0]} {WORDS[-1 - serial]}" for serial in range(150)]
+    assert gc.f_measure(classes, gc.cluster(texts + crowd, "stars").labels[: len(texts)]) > 0.5
