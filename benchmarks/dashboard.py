@@ -52,7 +52,7 @@ def main():
         else:
             gc.Database(path).run_each(given.corpora / f"{given.corpus}.parquet", ["kmeans", "auto"])
         times = {}
-        with serving(path) as address, browser_page() as page:
+        with serving(path) as address, browser_page(20) as page:
             started = time.perf_counter()
             page.goto(address)
             page.wait_for_selector(".st-key-map .annotation")

@@ -28,9 +28,9 @@ def map_figure(
     chosen: int | None = None,
     legend: Legend | None = None,
 ) -> go.Figure:
-    """`points` has x, y, cluster, text, shared, faint, ringed and, with a legend, category. Its index is the customdata.
+    """`points` has x, y, cluster, text, shared, picked, ringed and, with a legend, category.
 
-    The last trace lies unseen under the names, so that they can be clicked. Its customdata is -1 - cluster.
+    Its index is the customdata. Each annotation's `name` is its cluster, and the one shape is the ring.
     """
     titles = [f"<b>{plain(name, 70)}</b><br>" for name in (*names, "Unassigned")]
     lines = zip(points["cluster"].tolist(), points["text"].tolist(), strict=True)
@@ -40,10 +40,9 @@ def map_figure(
 
     traces = [] if links is None else [lines_trace(links, tint(GREY, 0.3 if len(points) < 400 else 0.16), 0.7)]
     groups = list(_by_category(points, legend) if legend else _by_cluster(points))
-    for is_faint, opacity in ((True, 0.25 if kind == "scatter" else 0.12), (False, 0.9)):
-        for group, name, color in groups:
-            if len(part := group[group["faint"] == is_faint]):
-                traces.append({"type": kind, "legendgroup": name} | _dots(part, color, size, opacity))
+    for group, name, color in groups:
+        picked = None if chosen is None else np.flatnonzero(group["picked"]).tolist()
+        traces.append({"type": kind, "legendgroup": name, "selectedpoints": picked} | _dots(group, color, size))
     keys = [(name, color, _CIRCLE) for _, name, color in groups if name]
     keys += [("In several clusters", GREY, _DIAMOND)] * bool(points["shared"].any())
     keys += [("Unassigned", GREY, _CROSS)] * bool((points["cluster"] < 0).any())
@@ -53,10 +52,10 @@ def map_figure(
 
     spots = list(_name_spots(points, names, chosen))
     return figure(
-        [*traces, _name_targets(spots, points, names)],
+        traces,
         640,
         annotations=[_name(*spot, names, legend is None, chosen not in (None, spot[0])) for spot in spots],
-        shapes=[_ring(point.x, point.y) for point in points[points["ringed"]].itertuples()],
+        shapes=[_ring(points[points["ringed"]])],
         showlegend=bool(keys),
         dragmode="pan",
         hovermode="closest",
@@ -65,9 +64,9 @@ def map_figure(
     )
 
 
-def _dots(points: pd.DataFrame, color: str, size: float, opacity: float) -> dict[str, Any]:
+def _dots(points: pd.DataFrame, color: str, size: float) -> dict[str, Any]:
     symbols = np.select([points["shared"], points["cluster"] < 0], [_DIAMOND, _CROSS], _CIRCLE)
-    marker = {"color": color, "size": size, "opacity": opacity, "line": {"width": 0}}
+    marker = {"color": color, "size": size, "opacity": 0.9, "line": {"width": 0}}
     return {
         "mode": "markers",
         "x": points["x"].to_numpy(),
@@ -77,13 +76,14 @@ def _dots(points: pd.DataFrame, color: str, size: float, opacity: float) -> dict
         "hoverinfo": "text",
         "showlegend": False,
         "marker": marker | ({"symbol": symbols} if symbols.any() else {}),
-        "unselected": {"marker": {"opacity": 0.45 * opacity}},
+        "unselected": {"marker": {"opacity": round(size / 28, 2)}},
     }
 
 
-def _ring(x: float, y: float) -> dict[str, Any]:
+def _ring(points: pd.DataFrame) -> dict[str, Any]:
     box = {"xsizemode": "pixel", "ysizemode": "pixel", "x0": -11, "x1": 11, "y0": -11, "y1": 11}
-    return {"type": "circle", "xanchor": x, "yanchor": y, "line": {"color": "#ff3d5a", "width": 3}, **box}
+    place = {"xanchor": float(points["x"].sum()), "yanchor": float(points["y"].sum()), "visible": len(points) == 1}
+    return {"type": "circle", "line": {"color": "#ff3d5a", "width": 3}, **box, **place}
 
 
 def _padded(values: pd.Series, share: float) -> list[float]:
@@ -134,30 +134,11 @@ def _name(cluster: int, x: float, y: float, names: Sequence[str], is_colored: bo
         "x": x,
         "y": y,
         "text": f" {plain(names[cluster], _LONGEST_NAME)} ",
+        "name": str(cluster),
+        "captureevents": True,
         "showarrow": False,
         "font": {"size": 13, "color": "white", "weight": 600},
         "bgcolor": tint(cluster_color(cluster), 0.9, 0.68) if is_colored else tint(GREY, 0.85, 0.45),
         "opacity": 0.6 if is_faint else 1,
         "borderpad": 2,
-    }
-
-
-def _name_targets(spots: list[tuple[int, float, float]], points: pd.DataFrame, names: Sequence[str]) -> dict[str, Any]:
-    step = 14 * float(np.ptp(points["x"])) / _WIDTH
-    targets = [
-        (cluster, x + step * offset, y)
-        for cluster, x, y in spots
-        for reach in [int(_LETTER * min(len(names[cluster]), _LONGEST_NAME) / 28)]
-        for offset in range(-reach, reach + 1)
-    ]
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "x": [x for _, x, _ in targets],
-        "y": [y for _, _, y in targets],
-        "customdata": [-1 - cluster for cluster, _, _ in targets],
-        "hovertext": [f"<b>{plain(names[cluster], 120)}</b>" for cluster, _, _ in targets],
-        "hoverinfo": "text",
-        "showlegend": False,
-        "marker": {"size": 22, "color": "rgba(0,0,0,0)"},
     }

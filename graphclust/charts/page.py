@@ -12,7 +12,7 @@ from plotly.offline import get_plotlyjs
 
 def page(figure: go.Figure, contents: Mapping[str, Any]) -> str:
     """`contents` is the title, summary, clusters and documents, as page.html reads them."""
-    figure = go.Figure(figure).update_layout(height=None).update_traces(unselected_marker_opacity=0.12)
+    figure = go.Figure(figure).update_layout(height=None)
     drawing = json.loads(figure.to_json())
     for trace, original in zip(drawing["data"], figure.data, strict=True):
         # The page's script cannot read Plotly's base64.

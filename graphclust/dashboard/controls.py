@@ -16,13 +16,13 @@ TABLE_FORMATS = {"xlsx": "Excel", "csv": "CSV", "parquet": "Parquet"}
 
 
 def chart(figure: Any, key: str, on_select: Callable[[Any], None] | None = None, tools: bool = False) -> None:
-    """`on_select` gets what was clicked or, with `tools`, lassoed."""
+    """`on_select` gets what was clicked. `tools` are for moving about and selecting."""
     buttons = [["pan2d", "lasso2d", "select2d", "resetScale2d", "toImage"]] if tools else [["toImage"]]
     config = {"displayModeBar": tools or "hover", "modeBarButtons": buttons, "displaylogo": False, "scrollZoom": tools}
     settings: dict[str, Any] = {"config": config}
     if on_select:
         settings["on_select"] = lambda: on_select(st.session_state[key]["selection"])
-        settings["selection_mode"] = ("points", "lasso", "box") if tools else "points"
+        settings["selection_mode"] = "points"
     st.plotly_chart(figure, key=key, height=figure.layout.height or "content", **settings)
 
 

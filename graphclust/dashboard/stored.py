@@ -10,7 +10,7 @@ import streamlit as st
 import graphclust as gc
 from graphclust.dashboard import address, markup
 
-MOST_OFFERED = 300  # runs in a menu; a study has thousands
+RunKey = tuple[str, int, datetime]
 
 
 def database() -> "gc.Database":
@@ -33,14 +33,23 @@ def runs_or_stop() -> pd.DataFrame:
     return listed
 
 
+def key_of(listed: pd.DataFrame, run_id: int) -> RunKey:
+    """For caches. The time tells apart the runs of a file that was removed and made again."""
+    return str(database().path), run_id, listed.at[run_id, "created_at"]
+
+
 def load(listed: pd.DataFrame, run_id: int) -> "gc.Run":
-    return _loaded(str(database().path), run_id, listed.at[run_id, "created_at"])
+    return _loaded(key_of(listed, run_id))
 
 
 @st.cache_resource(max_entries=4, show_spinner="Reading the run")
-def _loaded(path: str, run_id: int, created_at: datetime) -> "gc.Run":
-    """`created_at` tells apart the runs of a file that was removed and made again."""
-    return gc.Database(path).get_run(run_id)
+def _loaded(key: RunKey) -> "gc.Run":
+    return database().get_run(key[1])
+
+
+def offered(listed: pd.DataFrame) -> pd.DataFrame:
+    """The runs for a menu. A study's thousands are reached through its figures."""
+    return listed[listed["study_id"].isna()] if listed["study_id"].isna().any() else listed[:1]
 
 
 def title(listed: pd.DataFrame, run_id: int) -> str:
@@ -52,17 +61,17 @@ def title(listed: pd.DataFrame, run_id: int) -> str:
 
 def choose_run(listed: pd.DataFrame, label: str = "Run", clears: Sequence[str] = (), **settings: Any) -> int:
     """The run in the address, else the last one that this tab looked at, else the newest."""
-    ids = listed.index.tolist()
+    ids, usual = listed.index.tolist(), offered(listed).index.tolist()
     last = st.session_state.get("last run")
-    chosen = address.pick("run", ids, last if last in ids else ids[0])
+    chosen = address.pick("run", ids, last if last in ids else usual[0])
     if st.query_params.get("run", str(chosen)) != str(chosen):
         st.toast("The run in the address is not in this database, so another is shown.")
         address.update(**dict.fromkeys(clears))
     address.update(run=chosen)
     st.session_state["last run"] = chosen
-    offered = sorted({chosen, *ids[:MOST_OFFERED]}, reverse=True)
+    options = sorted({chosen, *usual}, reverse=True)
     return address.bound(
-        st.selectbox, label, "run", offered, chosen, clears, format_func=lambda each: title(listed, each), **settings
+        st.selectbox, label, "run", options, chosen, clears, format_func=lambda each: title(listed, each), **settings
     )
 
 

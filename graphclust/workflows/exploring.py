@@ -53,7 +53,7 @@ class Explorer:
 
     @cached_property
     def graph(self) -> Graph:
-        """The graph behind the map and the neighbours: the one that was clustered, if it is a plain neighbour graph."""
+        """Behind the map and the neighbours: the clustered graph if it is a plain one, else the scoring graph."""
         own = self.result.graph
         rule = own.parameters if own else {}
         is_plain = rule.keys() <= {"neighbors", *self.result.corpus.options}
@@ -194,7 +194,7 @@ class Explorer:
         rows = np.union1d(rows, np.array(ringed, np.int64))
         points = self._points(rows, self.places[rows]).assign(
             shared=self._memberships[rows] > 1,
-            faint=False if cluster is None else ~np.isin(rows, self.rows_of(cluster)),
+            picked=cluster is not None and np.isin(rows, self.rows_of(cluster)),
             ringed=np.isin(rows, ringed),
         )
         links = self._strongest_links() if len(self._items) <= _MOST_WITH_LINKS else None

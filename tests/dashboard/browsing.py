@@ -52,14 +52,14 @@ def _answers(port):
 
 
 @contextmanager
-def browser_page():
+def browser_page(seconds=90):
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_FLAGS)
         try:
             context = browser.new_context(viewport={"width": 1440, "height": 900})
-            context.set_default_timeout(90_000)
+            context.set_default_timeout(seconds * 1000)
             yield context.new_page()
         finally:
             browser.close()

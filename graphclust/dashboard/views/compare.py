@@ -39,17 +39,17 @@ def show() -> None:
 
 def _choose_other(listed: pd.DataFrame, run: "gc.Run") -> int | str | None:
     """Runs of the same documents come first."""
-    others = listed.drop(run.run_id)
+    others = stored.offered(listed).drop(run.run_id, errors="ignore")
     is_same = others["collection_id"] == run.collection_id
     options = [*others.index[is_same], *[_CLASSES] * any(run.documents.classes or ()), *others.index[~is_same]]
-    if not options:
+    asked = address.pick("other", [*listed.index, *options], options[0] if options else None)
+    if asked is None:
         return None
-    asked = address.pick("other", options, options[0])
     return address.bound(
         st.selectbox,
         "Compared with",
         "other",
-        list(dict.fromkeys([*options[: stored.MOST_OFFERED], *[_CLASSES] * (_CLASSES in options), asked])),
+        list(dict.fromkeys([*options, asked])),
         asked,
         ("from", "to"),
         format_func=lambda other: "The reference classes" if other == _CLASSES else stored.title(listed, other),

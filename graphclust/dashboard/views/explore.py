@@ -7,11 +7,12 @@ import streamlit as st
 
 import graphclust as gc
 from graphclust.dashboard import address, controls, markup, stored
+from graphclust.dashboard.live_map import show_map
 from graphclust.dashboard.panels import Panels, open_cluster, open_document
 
 _FORMATS = controls.TABLE_FORMATS | {"html": "Web page, to send", "graphml": "GraphML", "gexf": "GEXF, for Gephi"}
-_HEIGHT = 650
-_MOST_DRAWN, _MOST_IN_NETWORK = 20_000, 120
+_HEIGHT = 686
+_MOST_IN_NETWORK = 120
 
 
 def show() -> None:
@@ -33,11 +34,22 @@ def show() -> None:
         controls.downloads(f"run-{run.run_id}", explorer.result.to_bytes, _FORMATS)
 
     panels, cluster = Panels(run, explorer), address.pick("cluster", range(-1, len(explorer.names)))
+    row, selected = _document_row(explorer), _selected_rows(run)
     left, right = st.columns([3, 2], gap="medium")
-    with right, st.container(height=_HEIGHT + 36, border=False, key="panel"):
-        _show_panel(panels, cluster)
+    with right, st.container(height=_HEIGHT, border=False, key="panel"):
+        if row is not None:
+            panels.document(row)
+        elif selected is not None:
+            panels.selection(selected)
+        elif cluster is not None:
+            panels.cluster(cluster)
+        else:
+            panels.overview()
     with left, st.container(gap="xsmall"):
-        _show_map(run, explorer, color, cluster)
+        picked = explorer.rows_of(cluster) if selected is None and cluster is not None else selected
+        show_map(
+            explorer, stored.key_of(listed, run.run_id), color or None, picked, cluster, row, partial(_on_map, panels)
+        )
     if cluster is not None and cluster >= 0:
         _show_details(panels, cluster, color)
 
@@ -56,45 +68,27 @@ def _choose_level(run: "gc.Run") -> int:
     )
 
 
-def _show_panel(panels: Panels, cluster: int | None) -> None:
-    run_id, rows = st.session_state.get("selection", (None, None))
+def _document_row(explorer: "gc.Explorer") -> int | None:
     if "doc" in st.query_params:
         with markup.errors_shown():
-            return panels.document(panels.explorer.row_of(st.query_params["doc"]))
+            return explorer.row_of(st.query_params["doc"])
         open_document(None)
-    if run_id == panels.run.run_id:
-        return panels.selection(rows)
-    return panels.overview() if cluster is None else panels.cluster(cluster)
+    return None
 
 
-def _show_map(run: "gc.Run", explorer: "gc.Explorer", color: str, cluster: int | None) -> None:
-    # Any change to the figure resets its zoom, so a point that was clicked on the map gets no ring.
-    ringed = st.query_params.get("doc")
-    ringed = None if ringed == st.session_state.get("clicked on the map") else ringed
-    with st.container(border=True, key="map-box"):
-        place = st.empty()
-        with st.spinner("Laying out the map"):
-            figure = explorer.map(color or None, cluster, ringed, _MOST_DRAWN)
-        with place:
-            controls.chart(figure, "map", partial(_picked, run.run_id, explorer, True), tools=True)
-    drawn = f"A sample of {_MOST_DRAWN:,} is drawn. " if len(run.labels) > _MOST_DRAWN else ""
-    markup.note(f"{drawn}Click a name or a point. Scroll to zoom, and use the lasso at the top to select many.")
+def _selected_rows(run: "gc.Run") -> Any:
+    selected_in, rows = st.session_state.get("selection", (None, None))
+    return rows if selected_in is run else None
 
 
-def _picked(run_id: int, explorer: "gc.Explorer", is_map: bool, selection: Any) -> None:
-    outlines = [(lasso["x"], lasso["y"]) for lasso in selection.get("lasso", ())]
-    outlines += [
-        ([*box["x"], *box["x"][::-1]], [y for y in box["y"] for _ in "ab"]) for box in selection.get("box", ())
-    ]
-    if outlines:
-        st.session_state["selection"] = (run_id, explorer.rows_within(*outlines[-1]))
-        open_document(None)
-    elif (point := controls.clicked(selection)) is not None:
-        if point < 0:
-            open_cluster(-1 - point)
-        else:
-            open_document(explorer.documents([point])["id"].iloc[0])
-            st.session_state["clicked on the map"] = st.query_params["doc"] if is_map else None
+def _on_map(panels: Panels, event: dict[str, Any]) -> None:
+    if "outline" in event:
+        open_cluster(None)
+        st.session_state["selection"] = (panels.run, panels.explorer.rows_within(**event["outline"]))
+    elif "cluster" in event:
+        open_cluster(event["cluster"])
+    elif event.get("row") is not None:
+        open_document(panels.explorer.documents([event["row"]])["id"].iloc[0])
 
 
 def _show_details(panels: Panels, cluster: int, color: str) -> None:
@@ -105,7 +99,9 @@ def _show_details(panels: Panels, cluster: int, color: str) -> None:
         drawn = f"Its {_MOST_IN_NETWORK} best-linked documents" if is_cut else "Its documents"
         _title("Network", f"{drawn} and the edges among them")
         controls.chart(
-            explorer.network(cluster, _MOST_IN_NETWORK), "network", partial(_picked, panels.run.run_id, explorer, False)
+            explorer.network(cluster, _MOST_IN_NETWORK),
+            "network",
+            lambda selection: _on_map(panels, {"row": controls.clicked(selection)}),
         )
     with boxes[1]:
         _title("Nearest clusters", "By the share of its edge weight that goes to each")

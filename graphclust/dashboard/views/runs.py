@@ -24,14 +24,16 @@ _ARROWS = {"higher": " ↑", "lower": " ↓", None: ""}
 
 def show() -> None:
     listed = stored.runs_or_stop()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        markup.heading("Runs", "Tick one run to explore it, or two to compare them.")
+        in_study = listed["study_id"].notna()
+        if 0 < in_study.sum() < len(listed) and not st.toggle("Runs of studies"):
+            listed = listed[~in_study]
+        every = st.toggle("All measures")
+        buttons = st.container(horizontal=True, width="content")
     scores = stored.database().sql("FROM run_scores").set_index("run_id").reindex(listed.index)
     known = [name for name in gc.MEASURES if name in scores and scores[name].notna().any()]
     known.sort(key=lambda name: _LEADING.index(name) if name in _LEADING else len(_LEADING))
-
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        markup.heading("Runs", "Tick one run to explore it, or two to compare them.")
-        every = st.toggle("All measures")
-        buttons = st.container(horizontal=True, width="content")
     measures = known if every else [name for name in known if name in _LEADING]
     table = _table(listed).join(scores[measures]).reset_index(names="run")
     picked = st.dataframe(

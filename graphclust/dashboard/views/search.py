@@ -22,7 +22,7 @@ def show() -> None:
     if not query.strip():
         _suggest(run_id)
         return
-    found = _search(str(stored.database().path), listed.at[run_id, "created_at"], run_id, query, algorithm)
+    found = _search(stored.key_of(listed, run_id), query, algorithm)
     if found.result is None:
         markup.notice(f"No document has any word of “{query}”.")
         return
@@ -53,8 +53,8 @@ def show() -> None:
 
 
 @st.cache_resource(max_entries=16, show_spinner="Searching")
-def _search(path: str, created_at: object, run_id: int, query: str, algorithm: str) -> "gc.Search":
-    return gc.Database(path).search(query, algorithm, run=run_id)
+def _search(key: stored.RunKey, query: str, algorithm: str) -> "gc.Search":
+    return stored.database().search(query, algorithm, run=key[1])
 
 
 def _asked() -> None:

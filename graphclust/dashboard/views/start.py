@@ -7,6 +7,7 @@ import streamlit as st
 
 import graphclust as gc
 from graphclust.dashboard import address, controls, markup, stored
+from graphclust.dashboard.uploads import choose_columns, previewed, rewound
 
 
 def show() -> None:
@@ -22,20 +23,9 @@ def show() -> None:
         if st.button(title, key="cluster", type="primary", width="stretch", disabled=reading is None):
             with markup.errors_shown():
                 with controls.showing_progress():
-                    run = stored.database().run(_rewound(uploads), algorithm, **(reading or {}), **options)
+                    run = stored.database().run(rewound(uploads), algorithm, **(reading or {}), **options)
                 address.open_page("Explore", run=run.run_id)
         _show_code([upload.name for upload in uploads], algorithm, (reading or {}) | options)
-
-
-def _rewound(uploads: list[Any]) -> Any:
-    for upload in uploads:
-        upload.seek(0)
-    return uploads[0] if len(uploads) == 1 else uploads or None
-
-
-@st.cache_data(max_entries=4, show_spinner="Reading the file")
-def _preview(file_ids: list[str], _uploads: list[Any], reading: dict[str, str]) -> "gc.Preview":
-    return gc.preview(_rewound(_uploads), **reading)
 
 
 def _choose_documents() -> tuple[list[Any], dict[str, Any] | None]:
@@ -54,9 +44,9 @@ def _choose_documents() -> tuple[list[Any], dict[str, Any] | None]:
     reading = {name: value for name, value in (("table", sheet), ("encoding", encoding)) if value}
     with found, markup.errors_shown():
         file_ids = [upload.file_id for upload in uploads]
-        preview = _preview(file_ids, uploads, reading)
+        preview = previewed(uploads, reading)
         _show_rows(preview)
-        roles = _choose_columns(preview, f"{file_ids} {reading}")
+        roles = choose_columns(preview, f"{file_ids} {reading}")
         return uploads, None if roles is None else reading | roles
     return uploads, None
 
@@ -64,28 +54,6 @@ def _choose_documents() -> tuple[list[Any], dict[str, Any] | None]:
 def _show_rows(preview: "gc.Preview") -> None:
     markup.note(" ".join([f"{preview.name}: {markup.counted(preview.document_count, 'document')}.", *preview.notes]))
     st.dataframe(preview.rows, hide_index=True, placeholder="")
-
-
-def _choose_columns(preview: "gc.Preview", key: str) -> dict[str, Any] | None:
-    columns = list(preview.columns)
-
-    def one(title: str, guess: str | None, help: str) -> str | None:
-        index = columns.index(guess) if guess in columns else None
-        return st.selectbox(
-            title, [*columns, ""], index, lambda name: name or "none", f"{title} {key}", help, placeholder="none"
-        )
-
-    with st.container(horizontal=True):
-        text = st.multiselect("Text", columns, list(preview.text), key=f"text {key}", help="Several are joined.")
-        id = one("Id", preview.id, "With none, the rows are numbered.")
-        label = one("Reference classes", preview.label, "They only score the clusters, and never shape them.")
-    if not text and not {"source", "target"} <= {name.lower() for name in columns}:
-        markup.notice("Choose the column that holds the text.")
-        return None
-    # An empty name says that there is none, which is needed only to overrule a guess.
-    roles = {"id": id or ("" if preview.id else None), "label": label or ("" if preview.label else None)}
-    roles["text"] = text[0] if len(text) == 1 else text or None
-    return {name: roles[name] for name in ("text", "id", "label") if roles[name] is not None}
 
 
 def _choose_algorithm() -> tuple[str, dict[str, Any]]:
