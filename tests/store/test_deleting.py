@@ -1,5 +1,6 @@
 import duckdb
 import networkx as nx
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -10,6 +11,7 @@ from graphclust.store import deleting, schema
 from tests.examples import planted
 
 TEXTS, CLASSES = planted(each=10)
+NOTICE = "Copyright Example Press, all rights reserved under international publishing agreements and licences."
 ABOUT_THE_FILE = {"graphclust_format", "id_counters"}
 
 
@@ -38,12 +40,14 @@ def test_deleting_later_runs_leaves_exactly_what_the_first_one_stored(db):
     db.run(nx.karate_club_graph(), "leiden")
     db.run(DATA / "processes", "leiden")
     db.import_clustering(first, CLASSES)
+    assert len(db.run([f"{text}. {NOTICE}" for text in TEXTS], vectors=np.eye(4)[CLASSES]).explore().places) == 40
+    assert all(row_counts(db)[table] for table in ("boilerplate", "embeddings", "layouts", "input_files"))
     db.delete(db.runs().run_id[1:])
     assert row_counts(db) == before
     assert db.get_run().clusters == first.clusters
     assert db.delete(first) == gc.Deletion([1], [1], sorted({first.graph_id, first.score_graph_id}), 40)
     assert not any(row_counts(db).values())
-    assert db.run(TEXTS, "leiden").run_id == 8  # An id is never used again.
+    assert db.run(TEXTS, "leiden").run_id == 9  # An id is never used again.
 
 
 def test_a_child_outlives_its_parent(db):
@@ -58,6 +62,14 @@ def test_a_child_outlives_its_parent(db):
     assert db.check() == {}
     with pytest.raises(gc.InputError, match="has been deleted"):
         parent.merge([1, 2])
+
+
+def test_a_saved_search_outlives_the_run_that_was_searched(db):
+    searched = db.run(TEXTS, "leiden")
+    saved = db.search(TEXTS[0], "leiden").save()
+    db.delete(searched)
+    assert db.get_run(saved.run_id).repeat().clusters == saved.clusters
+    assert db.check() == {}
 
 
 def test_a_wrong_id_deletes_nothing_and_own_tables_are_kept(db):
@@ -84,7 +96,7 @@ def test_the_command_asks_first(db, cli):
 
 
 def test_a_study_takes_only_the_runs_that_no_other_study_has(db, cli):
-    db.run(TEXTS, "leiden", label=CLASSES).explore()
+    db.run(TEXTS, "leiden", label=CLASSES)
     before = row_counts(db)
     for ks in ([2, 3], [3, 4, 5]):
         db.study(TEXTS, label=CLASSES, algorithms=["kmeans"], k=ks, weighting=["btc"], vocabulary=[50])

@@ -101,6 +101,23 @@ def test_ignored_words_are_ignored_in_new_documents_too(db):
     assert (padded.labels[0], padded.similarity[0]) == (plain.labels[0], plain.similarity[0])
 
 
+def test_boilerplate_is_the_collections_and_not_the_batchs(db):
+    known = ". Copyright Example Press, all rights reserved under international publishing agreements and licences."
+    fresh = ". Kind regards from the friendly northern support desk, open weekdays during office hours."
+    run = db.get_run(db.run([text + known for text in TEXTS], "leiden").run_id)
+    assert run.assign([text + known for text in NEW]).similarity.tolist() == run.assign(NEW).similarity.tolist()
+    assert run.assign([text + fresh for text in NEW]).similarity[0] == run.assign([NEW[0] + fresh]).similarity[0]
+
+
+def test_given_vectors_are_added_and_repeated_with_their_documents(db):
+    run = db.get_run(db.run(TEXTS, "leiden", vectors=np.eye(4)[CLASSES]).run_id)
+    with pytest.raises(gc.InputError, match="vectors of 4 numbers"):
+        run.add(NEW)
+    grown = db.get_run(run.add(NEW, vectors=np.eye(4)[NEW_CLASSES]).run_id)
+    assert gc.f_measure(CLASSES + NEW_CLASSES, grown.labels) == 1
+    assert grown.repeat().clusters == grown.clusters
+
+
 def test_terms_cut_from_the_vocabulary_do_not_count_against_a_document(db):
     run = db.run(TEXTS, "leiden", vocabulary=30, term_selection="document-frequency")
     others = np.sort(run.graph.to_scipy()[[0]].toarray()[0])[-4:]
