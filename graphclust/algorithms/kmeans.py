@@ -28,6 +28,7 @@ def kmeans_of_texts(corpus: Corpus, *, k: int | None = None, spherical: bool = T
 
     With no k, it is the number of communities that Leiden finds in the default graph.
     """
+    _refuse_too_many(k, corpus.items, "texts")
     rows = sparse.csr_array(corpus.unit_vectors if spherical or corpus.options["structure_weight"] else corpus.vectors)
     if corpus.embeddings:
         rows = mix(corpus.unit_vectors, sparse.csr_array(corpus.embeddings.points), corpus.options["embed_weight"])
@@ -47,6 +48,7 @@ def kmeans(vectors: Any, /, k: int | None = None, *, spherical: bool = True, see
     k, spherical, seed = K.check(k), SPHERICAL.check(spherical), SEED.check(seed)
     rows = _as_matrix(vectors)
     items = _items_of(rows)
+    _refuse_too_many(k, items, "rows")
     placed = (np.diff(rows.indptr)[items.first_row] > 0) | (not spherical)
     rows, copies = rows[items.first_row[placed]], items.copies[placed]
     if spherical:
@@ -55,6 +57,11 @@ def kmeans(vectors: Any, /, k: int | None = None, *, spherical: bool = True, see
         rows = sparse.csr_array(rows.toarray() - rows.mean(axis=0))
     chosen = k or _k_by_silhouette(rows, copies, spherical, seed)
     return _clustering(items, placed, partition(rows, copies, chosen, spherical, seed), spherical=spherical, seed=seed)
+
+
+def _refuse_too_many(k: int | None, items: Items, what: str) -> None:
+    if k is not None and k > items.vertex_count:
+        raise InputError(f"k is {k:,}, which is more than the number of distinct {what}, {items.vertex_count:,}.")
 
 
 def _clustering(items: Items, placed: np.ndarray, found: np.ndarray, **parameters: Any) -> Clustering:

@@ -93,14 +93,11 @@ def test_equally_similar_texts_stay_together(algorithm):
 
 @pytest.mark.parametrize("algorithm", WITH_K)
 @pytest.mark.parametrize("case", ["one", "identical", "a chain"])
-def test_k_above_the_number_of_documents_is_lowered_or_refused_by_name(algorithm, case):
-    try:
-        result = gc.cluster(TEXTS[case], algorithm, k=50)
-    except gc.InputError as refusal:
-        assert "k is 50" in str(refusal)
-        return
-    assert_well_formed(result, len(TEXTS[case]))
-    assert len(result.clusters) == result.parameters["k"] == len(set(TEXTS[case]))
+def test_k_can_reach_the_number_of_distinct_texts_and_no_further(algorithm, case):
+    distinct = len(set(TEXTS[case]))
+    assert len(gc.cluster(TEXTS[case], algorithm, k=distinct).clusters) == distinct
+    with pytest.raises(gc.InputError, match=f"k is {distinct + 1}, which is more than"):
+        gc.cluster(TEXTS[case], algorithm, k=distinct + 1)
 
 
 @pytest.mark.parametrize("algorithm", ON_GRAPHS)
