@@ -12,7 +12,7 @@ from graphclust.algorithms import DEFAULT_ALGORITHM
 from graphclust.core.bundled import SAMPLE
 from graphclust.core.coerce import ClusteringLike
 from graphclust.core.errors import InputError, brief
-from graphclust.corpus import TEXT_OPTIONS
+from graphclust.corpus import TEXT_OPTIONS, Corpus
 from graphclust.graph.graph import Graph
 from graphclust.readers import Source
 from graphclust.readers.graphs import graph_from_edge_table
@@ -173,9 +173,12 @@ class Database:
             collection_id = graphs.collection_of_graph(connection, int(graph_id))
             if collection_id is None:
                 raise InputError(f"There is no graph {graph_id} in {self.path.name}.")
-            return graphs.load_graph(
-                connection, int(graph_id), collections.load_documents(connection, collection_id).items
-            )
+            documents = collections.load_documents(connection, collection_id)
+            graph = graphs.load_graph(connection, int(graph_id), documents.items)
+        if "embed_weight" in graph.parameters:
+            return graph
+        words_alone = Corpus(documents, graph.parameters).variant(embed_weight=0)
+        return words_alone.rebuildable(graph)
 
     def sql(self, query: str, parameters: queries.Parameters = None) -> "pandas.DataFrame":
         """The answer to a query, which cannot change the database."""

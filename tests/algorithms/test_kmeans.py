@@ -67,11 +67,12 @@ def test_the_spherical_form_ignores_length_and_leaves_out_zero_rows():
 
 
 @pytest.mark.parametrize("spherical", [False, True])
-@pytest.mark.parametrize("k", [None, 1, 9])
+@pytest.mark.parametrize("k", [None, 1])
 def test_too_few_rows(spherical, k):
-    for count in range(4):
+    for count in range(k or 0, 4):
         assert gc.kmeans(np.ones((count, 2)), k, spherical=spherical).labels.tolist() == [0] * count
-    assert gc.kmeans(np.eye(3), 9, spherical=spherical).cluster_count == 3
+    with pytest.raises(gc.InputError, match="k is 9, which is more than the number of distinct rows, 3"):
+        gc.kmeans(np.eye(3), 9, spherical=spherical)
 
 
 @pytest.mark.parametrize("spherical", [False, True])

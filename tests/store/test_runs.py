@@ -112,3 +112,9 @@ def test_the_check_finds_a_broken_file(db):
     with duckdb.connect(db.path) as connection:
         connection.execute("DELETE FROM edges WHERE source = 0")
     assert db.check() == {"graphs whose edges are missing or repeated": 1}
+
+
+def test_a_stored_neighbour_graph_finds_the_pairs_that_it_lacks(db):
+    stored = db.graph(db.run(TEXTS, neighbors=2, weighting="bnc").graph_id)
+    expected = gc.cluster(TEXTS, "stars", threshold=0.2, weighting="bnc")
+    assert member_sets(gc.stars(stored, threshold=0.2)) == member_sets(expected)
