@@ -172,7 +172,7 @@ class Corpus:
         return self._stripped(self.boilerplate) if self.drops_boilerplate else self.tokens
 
     def _stripped(self, found: Boilerplate) -> Tokens:
-        vocabulary = self._parts.get("collection", self).raw_counts.terms
+        vocabulary = self._parts.get("collection", self).raw_counts.column_of
         return self.once(lambda: without_boilerplate(self.tokens, found, vocabulary), "own", self.options["language"])
 
     @property

@@ -4,7 +4,7 @@ A passage is a run of eight words, or a shorter closing clause. Words match by s
 matches any other, and punctuation is passed over. Near-copies are mostly shared passages, and are left whole.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -106,7 +106,7 @@ def find_boilerplate(tokens: Tokens) -> Boilerplate:
     """A large collection is judged on evenly spaced texts."""
     words, count = tokens.words, len(tokens.words.offsets) - 1
     wanted = min(count, max(_SAMPLED_TEXTS, count * _SAMPLED_WORDS // max(len(words.sequence), 1)))
-    passages = _Passages.of(words, _symbols(tokens, tokens.terms), evenly_spaced(count, wanted))
+    passages = _Passages.of(words, _symbols(tokens), evenly_spaced(count, wanted))
     least = max(_LEAST_TEXTS, int(_LEAST_SHARE * wanted))
     ordered = np.sort(passages.key[passages.key > 0])
     frequent = ordered[least - 1 :][ordered[least - 1 :] == ordered[: max(len(ordered) - least + 1, 0)]]
@@ -125,7 +125,7 @@ def find_boilerplate(tokens: Tokens) -> Boilerplate:
     return Boilerplate(keys[is_boilerplate], tuple(_examples(words, passages, chosen, weight)))
 
 
-def without_boilerplate(tokens: Tokens, boilerplate: Boilerplate, vocabulary: list[str]) -> Tokens:
+def without_boilerplate(tokens: Tokens, boilerplate: Boilerplate, vocabulary: Mapping[str, int]) -> Tokens:
     """Any texts, with pauses in place of the boilerplate of the collection that has this vocabulary.
 
     A text that has no other term keeps it.
@@ -155,12 +155,11 @@ def _spelled_out(words: Words, text: int) -> str:
     return ". ".join(words.phrase(before + 1, after) for before, after in pairwise(pauses) if after > before + 1)
 
 
-def _symbols(tokens: Tokens, vocabulary: list[str]) -> np.ndarray:
+def _symbols(tokens: Tokens, vocabulary: Mapping[str, int] | None = None) -> np.ndarray:
     """For each word, its term's number in the vocabulary, scrambled; 0 if it is no term."""
     number = np.arange(len(tokens.terms))
-    if tokens.terms is not vocabulary:
-        known = dict(zip(vocabulary, range(len(vocabulary)), strict=True))
-        number = np.array([known.get(term, len(known)) for term in tokens.terms], np.int64)
+    if vocabulary is not None:
+        number = np.array([vocabulary.get(term, len(vocabulary)) for term in tokens.terms], np.int64)
     scrambled = (np.append(number, NO_TERM)[tokens.word_term] + 1).astype(np.uint64) * np.uint64(_ODD)
     return scrambled ^ (scrambled >> np.uint64(29))
 
