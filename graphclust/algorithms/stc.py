@@ -16,7 +16,11 @@ from graphclust.naming.keywords import typicality
 
 BASE_CLUSTERS = Parameter("base_clusters", int, "How many of the best phrases are merged.", minimum=1, maximum=10_000)
 OVERLAP = Parameter(
-    "overlap", float, "Phrases merge when each shares more than this of its texts.", minimum=0, maximum=1
+    "overlap",
+    float,
+    "Phrases merge when each shares more than this of its texts; by default the least of 0.4 to 0.7 that makes no chain.",
+    minimum=0,
+    maximum=1,
 )
 SINGLE_WORD_WEIGHT = Parameter("single_word_weight", float, "The length that a one-word phrase counts as.", minimum=0)
 MAX_SHARE = Parameter(
@@ -34,6 +38,8 @@ TOPICAL_LIFT = Parameter(
     minimum=1,
 )
 
+_OVERLAPS = (0.4, 0.5, 0.6, 0.7)
+_MOST_GROWTH = 1.5
 _FULL_LENGTH = 6  # Further words add nothing to a phrase's score.
 _READABLE_LENGTH = 4
 _WORTH_WHEN_COVERED = 0.4
@@ -59,7 +65,7 @@ def stc(
     *,
     max_clusters: int = 15,
     base_clusters: int = 100,
-    overlap: float = 0.4,
+    overlap: float | None = None,
     single_word_weight: float = 1.0,
     vague_weight: float = 0.1,
     min_documents: int = 2,
@@ -84,9 +90,13 @@ def stc(
     scores = scores[phrases]
 
     base, text = repeats.texts(phrases)
-    component = _components(offsets_of(repeats.support[phrases]), text, text_count, overlap)
-    pairs, pair = np.unique(component[base] * text_count + text, return_inverse=True)
-    cluster, vertex = np.divmod(pairs, text_count)
+    support = repeats.support[phrases]
+    for least in _OVERLAPS if overlap is None else [overlap]:
+        component = _components(offsets_of(support), text, text_count, least)
+        pairs, pair = np.unique(component[base] * text_count + text, return_inverse=True)
+        cluster, vertex = np.divmod(pairs, text_count)
+        if not _is_chained(np.bincount(cluster)[component], support, component):
+            break
     chosen = _most_covering(cluster, vertex, len(phrases), text_count, max_clusters)
 
     # A long phrase is good evidence and a poor name, and so is the tail of one.
@@ -101,7 +111,7 @@ def stc(
         chosen.cumsum()[cluster[kept]] - 1,
         evidence[kept] / evidence[kept].max(initial=0),
         descriptions=descriptions,
-        parameters={"max_share": max_share, "topical_lift": topical_lift},
+        parameters={"overlap": least, "max_share": max_share, "topical_lift": topical_lift},
     )
 
 
@@ -121,6 +131,11 @@ def base_scores(
     scores[repeats.count_terms(vague_terms(corpus.counts, counted)) == length] *= vague_weight
     scores[(repeats.support < min_documents) | repeats.consist_of(corpus.ignored_labels(repeats.tokens.terms))] = 0
     return scores
+
+
+def _is_chained(sizes: np.ndarray, support: np.ndarray, component: np.ndarray) -> bool:
+    """Whether the largest cluster is far larger than any of its phrases, as when one link led to another."""
+    return len(sizes) > 0 and sizes.max() > _MOST_GROWTH * support[component == component[sizes.argmax()]].max()
 
 
 def _topicality(corpus: Corpus, repeats: Repeats, phrases: np.ndarray, full_lift: float) -> np.ndarray:

@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Description(HasDeferred):
-    """What a cluster is about."""
+    """What a cluster is about. The parts that are deferred are worked out when they are first read."""
 
-    name: str
+    name: Deferred[str] = Deferred("")  # noqa: RUF009
     keywords: Deferred[tuple[str, ...]] = Deferred(())  # noqa: RUF009
     representatives: Deferred[tuple[int, ...]] = Deferred(())  # noqa: RUF009  rows, the most typical first
     score: float | None = None  # the algorithm's own rating of the cluster, if it has one
@@ -169,6 +169,10 @@ class Clustering:
     def vertex_matrix(self) -> sparse.csr_array:
         """Clusters by vertices: a vertex is in its primary cluster, and in any that holds most of its copies."""
         vertex_count = self.items.vertex_count
+        if vertex_count == len(self.items):
+            vertex = np.sort(self.cluster * np.int64(vertex_count) + self.items.vertex[self.row]) % max(vertex_count, 1)
+            shape = (self.cluster_count, vertex_count)
+            return sparse.csr_array((np.ones(len(vertex)), vertex, offsets_of(self.sizes)), shape)
         pairs, votes = np.unique(
             self.cluster * np.int64(vertex_count) + self.items.vertex[self.row], return_counts=True
         )

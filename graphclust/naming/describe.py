@@ -20,32 +20,47 @@ REPRESENTATIVES = 5
 
 
 def describe(clustering: Clustering, corpus: Corpus) -> Clustering:
-    """The clustering, described at every level. A name that a cluster already has is kept."""
+    """The clustering, described at every level. A name that a cluster already has is kept.
+
+    Only the chosen level's names are found now, and the rest when it is read.
+    """
+
+    def described(rung: Clustering) -> Clustering:
+        return replace(rung, descriptions=_descriptions(rung, corpus, names_wait=True))
+
     return replace(
         clustering,
-        descriptions=_descriptions(clustering, corpus),
-        coarser=tuple(describe(rung, corpus) for rung in clustering.coarser),
-        finer=tuple(describe(rung, corpus) for rung in clustering.finer),
+        descriptions=_descriptions(clustering, corpus, names_wait=False),
+        coarser=tuple(map(described, clustering.coarser)),
+        finer=tuple(map(described, clustering.finer)),
     )
 
 
-def _descriptions(clustering: Clustering, corpus: Corpus) -> tuple[Description, ...]:
+def _descriptions(clustering: Clustering, corpus: Corpus, names_wait: bool) -> tuple[Description, ...]:
     if not corpus.has_text:
         return _by_hubs(clustering, corpus)
     details = _Details(clustering, corpus)
-    named = clustering.descriptions or map(Description, _names(clustering.vertex_matrix, details.worth, corpus))
+    given = clustering.descriptions
     return tuple(
-        Description(about.name, partial(details.keywords, at), partial(details.representatives, at), about.score)
-        for at, about in enumerate(named)
+        Description(
+            given[at].name if given else partial(details.name, at) if names_wait else details.name(at),
+            partial(details.keywords, at),
+            partial(details.representatives, at),
+            given[at].score if given else None,
+        )
+        for at in range(clustering.cluster_count)
     )
 
 
 @dataclass(eq=False)
 class _Details:
-    """Keywords and representatives, found for all clusters when the first is asked for."""
+    """Names, keywords and representatives, each found for all clusters when the first is asked for."""
 
     clustering: Clustering
     corpus: Corpus
+
+    def name(self, cluster: int) -> str:
+        return self._all_names[cluster]
 
     def keywords(self, cluster: int) -> tuple[str, ...]:
         spellings = self.corpus.counts.spellings
@@ -60,6 +75,10 @@ class _Details:
         corpus = self.corpus
         usage = corpus.once(lambda: _usage(corpus.counts.matrix), "term usage", corpus.settings)
         return keyword_worth(self.clustering.vertex_matrix, *usage)
+
+    @cached_property
+    def _all_names(self) -> list[str]:
+        return _names(self.clustering.vertex_matrix, self.worth, self.corpus)
 
     @cached_property
     def _best_terms(self) -> list[list[int]]:
