@@ -1,5 +1,7 @@
 """graphclust study"""
 
+import re
+from copy import copy
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -21,16 +23,15 @@ class GridCommand(ClusteringCommand):
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
         if not hasattr(self, "_all"):
-            own = {option.name for option in self.params} | {"help"}
-            self._all = [each if each.name in own else _as_axis(each) for each in super().get_params(ctx)]
+            self._all = [each if each in self.params else _as_axis(each) for each in super().get_params(ctx)]
         return self._all
 
 
 def _as_axis(option: Any) -> click.Option:
-    if option.is_flag:
-        return click.Option(option.opts, is_flag=False, flag_value="true", metavar="[true,false]", help=option.help)
-    explained = option.help.split("  [default")[0]
-    return click.Option(option.opts, multiple=True, metavar="VALUES", help=explained)
+    axis = copy(option) if option.is_flag else click.Option(option.opts, multiple=True, metavar="VALUES")
+    # A grid has defaults of its own.
+    axis.help = option.help and re.sub(r"; default: [^]]*|  \[default: [^]]*]", "", option.help)
+    return axis
 
 
 @click.command("study", cls=GridCommand)

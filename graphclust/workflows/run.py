@@ -15,6 +15,7 @@ from graphclust.readers import Source
 from graphclust.store import collections, embeddings, graphs, inputs, names, runs, vocabularies
 from graphclust.store.connection import Store
 from graphclust.store.shelf import StoreShelf
+from graphclust.store.tables import Connection
 from graphclust.workflows import adding, assigning, export, repeating, revising
 from graphclust.workflows.assigning import Assignment
 from graphclust.workflows.result import Result
@@ -119,13 +120,9 @@ def write_results(store: Store, results: Sequence[Result], parent_id: int | None
         parent = runs.load_record(connection, parent_id) if parent_id and is_grown else None
         stored = collections.save_collection(connection, results[0].documents, parent.collection_id if parent else None)
         inputs.save_files(connection, stored.collection_id, results[0].documents.files)
-        for result, score_graph, scores, dense in prepared:
+        for result, score_graph, scores, _ in prepared:
             corpus = result.corpus
-            if corpus.has_text:
-                detected = corpus.options["language"] is None
-                vocabularies.save_counts(connection, stored, corpus.raw_counts, corpus.boilerplate, detected)
-            if dense and dense.model:
-                embeddings.save_embeddings(connection, stored.content_id, stored.first_vertex_id, dense)
+            save_features(connection, stored, corpus)
             about = runs.RunRecord(
                 collection_id=stored.collection_id,
                 algorithm=result.algorithm,
@@ -141,6 +138,15 @@ def write_results(store: Store, results: Sequence[Result], parent_id: int | None
             parts = {"corpus": corpus, "clustering": result.clustering, "scores": result.scores}
             saved.append(Run(store=store, run_id=run_id, **parts, **vars(about)))  # type: ignore[arg-type]
     return saved
+
+
+def save_features(connection: Connection, stored: collections.StoredCollection, corpus: Corpus) -> None:
+    """The counts and the embeddings, which later runs then need not make again."""
+    if corpus.has_text:
+        detected = corpus.options["language"] is None
+        vocabularies.save_counts(connection, stored, corpus.raw_counts, corpus.boilerplate, detected)
+    if (dense := corpus.embeddings) and dense.model:
+        embeddings.save_embeddings(connection, stored.content_id, stored.first_vertex_id, dense)
 
 
 def load_run(store: Store, run_id: int) -> Run:

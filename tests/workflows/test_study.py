@@ -195,6 +195,7 @@ def test_the_command_with_a_grid_file(cli, db):
     study, page = db.get_study(), Path("report.html").read_text(encoding="utf-8")
     assert len(study.runs) == 8 and printed.startswith(study.verdict[0])
     assert "&lt;b&gt;.csv" in page and "<b>.csv" not in page and "<script src" not in page
+    assert "--vocabulary VALUES" in cli("study", "--help")
     assert "kmeans, stars" in cli("study", "--list") and "8 runs of studies" in cli("show")
     cli(*given, "--algorithm", "stars", "--figures", "paper")
     assert Path("paper/silhouette-stars.pdf").read_bytes().startswith(b"%PDF")

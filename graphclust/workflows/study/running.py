@@ -17,15 +17,16 @@ from graphclust.corpus import Corpus
 from graphclust.features.weights import DEFAULT_WEIGHTING
 from graphclust.measures import MEASURES
 from graphclust.readers import READING_OPTIONS, Source
-from graphclust.store import collections, graphs, inputs, runs, studies, vocabularies
+from graphclust.store import collections, graphs, inputs, runs, studies
 from graphclust.store.collections import StoredCollection
 from graphclust.store.connection import Store
 from graphclust.store.shelf import StoreShelf
 from graphclust.store.tables import Connection
 from graphclust.workflows.pipeline import read_corpus
+from graphclust.workflows.run import save_features
 from graphclust.workflows.study.grid import Grid, GridLike, Point, make_grid, read_grid
 from graphclust.workflows.study.result import Study, load_study
-from graphclust.workflows.study.sweep import Batch, sweep
+from graphclust.workflows.study.sweep import Batch, prepare, sweep
 
 _SECONDS_BETWEEN_SAVES = 3  # A crash loses about this much finished work.
 
@@ -40,8 +41,6 @@ def run_study(store: Store, source: Source, grid: GridLike, options: Mapping[str
         files = (*corpus.documents.files, Path(grid).expanduser().resolve())
         corpus.documents = replace(corpus.documents, files=files)  # So that no report overwrites the grid.
     plan = make_grid(in_file, {name: value for name, value in options.items() if name not in reading}, corpus)
-    if corpus.has_text:
-        _ = corpus.counts, corpus.tokens  # Made once, for all the points.
 
     keys = {repr(point): _key(point, plan) for point in plan.points}
     study_id = _carry_on(store, corpus, plan, list(keys.values()))
@@ -50,6 +49,7 @@ def run_study(store: Store, source: Source, grid: GridLike, options: Mapping[str
     if done and points:
         progress.remark(f"Carrying on: {len(done):,} of {len(keys):,} points are stored already.")
 
+    bases = prepare(corpus, points)
     waiting: Batch = []
 
     def save() -> int | None:
@@ -57,7 +57,7 @@ def run_study(store: Store, source: Source, grid: GridLike, options: Mapping[str
         if not waiting or (study_id is None and all(isinstance(outcome, str) for _, outcome in waiting)):
             return study_id
         batch, waiting = waiting, []
-        return _save(store, corpus, plan, keys, batch)
+        return _save(store, corpus, bases, plan, keys, batch)
 
     finished, saved_at, batches = len(done), time.monotonic(), sweep(corpus, points, plan.measures)
     try:
@@ -93,15 +93,15 @@ def _carry_on(store: Store, corpus: Corpus, plan: Grid, keys: list[str]) -> int 
 def _open(connection: Connection, corpus: Corpus, plan: Grid, keys: list[str]) -> tuple[StoredCollection, int]:
     stored = collections.save_collection(connection, corpus.documents)
     inputs.save_files(connection, stored.collection_id, corpus.documents.files)
-    if corpus.has_text:
-        vocabularies.save_counts(connection, stored, corpus.raw_counts, corpus.boilerplate, True)
     directions = {name: each.better for name, each in MEASURES.items() if each.better and each.needs != "classes"}
     return stored, studies.open_study(connection, stored.collection_id, plan.as_mapping(), keys, directions)
 
 
-def _save(store: Store, corpus: Corpus, plan: Grid, keys: Mapping[str, str], batch: Batch) -> int:
+def _save(store: Store, corpus: Corpus, bases: list[Corpus], plan: Grid, keys: Mapping[str, str], batch: Batch) -> int:
     with store.writing(MEASURES) as connection:
         stored, study_id = _open(connection, corpus, plan, list(keys.values()))
+        for base in bases:
+            save_features(connection, stored, base)
         done = studies.points_of(connection, study_id)  # Another program may be at the same study.
         entries, entry_keys, refused = [], [], dict[str, str]()
         graph_ids: dict[Any, Any] = {None: None}

@@ -1,5 +1,9 @@
 """Compute the points of a grid. Nothing here touches the database, so it can run in other processes."""
 
+import os
+import signal
+import threading
+import time
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from concurrent.futures import Future
@@ -14,6 +18,7 @@ from graphclust.core.kernels import in_parallel, thread_count
 from graphclust.core.score import Score
 from graphclust.core.spread import shared, spread, worker_count
 from graphclust.corpus import TEXT_OPTIONS, Corpus
+from graphclust.features.embeddings import EMBEDDING_OPTIONS
 from graphclust.graph.build import GRAPH_OPTIONS
 from graphclust.graph.graph import Graph
 from graphclust.measures import MEASURES
@@ -41,11 +46,21 @@ class Outcome:
 Batch = list[tuple[Twins, Outcome | str]]  # A text says why the algorithm refused the points.
 
 
+def prepare(corpus: Corpus, points: Sequence[Point]) -> list[Corpus]:
+    """Make once what all encodings share: words, counts, embeddings and, without classes, the scoring graph."""
+    own = {option.name for option in TEXT_OPTIONS} - {"weighting", "vocabulary", "term_selection"}
+    kinds = dict.fromkeys(tuple(each for each in point.options.items() if each[0] in own) for point in points)
+    bases = [corpus.variant(**dict(options)) for options in kinds] if corpus.has_text else []
+    for base in bases:
+        _ = base.own_tokens, base.counts, base.embeddings
+        if corpus.classes is None:
+            base.for_scoring.graph()
+    return bases
+
+
 def sweep(corpus: Corpus, points: Sequence[Point], measures: Sequence[str]) -> Generator[Batch, None, None]:
     """The outcomes, as they come."""
     families = _families(corpus, points)
-    if corpus.classes is None and points:
-        _scoring(corpus, points[0]).graph()  # Every family is scored on it.
     if worker_count():
         yield from spread(_whole_family, families, shared(corpus.apart(None)), measures)
     elif len(points) >= _POINTS_WORTH_PROCESSES and len(families) >= 2 * thread_count() > 2 and _are_ours(points):
@@ -77,7 +92,7 @@ def _in_processes(families: Sequence[Family], corpus: Corpus, measures: Sequence
     import loky
 
     one_each = dict.fromkeys(("GRAPHCLUST_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"), "1")
-    pool = loky.ProcessPoolExecutor(thread_count(), initializer=_leave_interrupts_to_parent, env=one_each)
+    pool = loky.ProcessPoolExecutor(thread_count(), initializer=_follow_parent, initargs=(os.getpid(),), env=one_each)
     pending: deque[Future[Batch]] = deque()
     try:
         for family in families:
@@ -92,10 +107,17 @@ def _in_processes(families: Sequence[Family], corpus: Corpus, measures: Sequence
         pool.shutdown(kill_workers=bool(pending))
 
 
-def _leave_interrupts_to_parent() -> None:
-    import signal
+def _follow_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end with it even if it is killed."""
 
+    def watch() -> None:
+        while os.getppid() == first_parent:
+            time.sleep(1)
+        os._exit(1)
+
+    first_parent = parent if os.name == "posix" else os.getppid()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def _whole_family(family: Family, corpus: Corpus, measures: Sequence[str]) -> Batch:
@@ -120,7 +142,7 @@ def _in_batches(family: Family, corpus: Corpus, measures: Sequence[str]) -> Iter
 
 
 def _graph_rule(point: Point) -> str:
-    return repr([point.algorithm, *(point.options.get(option.name) for option in GRAPH_OPTIONS)])
+    return repr([point.algorithm, *(point.options.get(option.name) for option in (*GRAPH_OPTIONS, *EMBEDDING_OPTIONS))])
 
 
 def _outcome(corpus: Corpus, point: Point, measures: Sequence[str], portable: dict[Graph, Graph]) -> Outcome:
