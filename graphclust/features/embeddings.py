@@ -61,8 +61,6 @@ class Embeddings:
 
     def centred(self, vectors: np.ndarray) -> np.ndarray:
         """Any vectors, less what the whole collection has in common, at length 1 again."""
-        if vectors.shape[1] != self.vectors.shape[1]:
-            raise InputError(f"The vectors have {vectors.shape[1]} numbers, and the run's {self.vectors.shape[1]}.")
         centred = _unit(_unit(vectors) - self._mean * vectors.any(axis=1, keepdims=True))
         return np.round(centred / _GRAIN) * _GRAIN
 

@@ -20,9 +20,9 @@ _STAND_INS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])  # places from the neighbour
 _STANDARD_ERRORS = 3
 
 
-@measure("topicality", needs="corpus", better=None, baseline="below 1 for words that were shuffled between texts")
+@measure("topicality", needs="corpus", better=None, baseline="up to about 1 for words that were shuffled between texts")
 def topicality(corpus: Corpus, clustering: Clustering) -> float:
-    """Above 1, the collection has topics. It is the same for every clustering.
+    """Well above 1, the collection has topics. It is the same for every clustering.
 
     Neighbours by one half of the terms are at least so many times as alike in the other half as chance makes them.
     """

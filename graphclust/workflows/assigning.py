@@ -107,6 +107,9 @@ def place(result: Result, new: Documents) -> Placement:
         row_of = corpus.once(lambda: _first_rows(corpus.documents), "first rows")
         copy_of = np.array([row_of.get(content, -1) for content in new.vertex_contents], np.int64)
         unlike = (similarity == 0) | (similarity < nearest.least_familiar(corpus))
+        if corpus.embeddings:
+            found, is_far = nearest.joined_by_vectors(corpus, new, found)
+            unlike = is_far & (unlike | (corpus.options["embed_weight"] == 1))
     unlike &= (copy_of < 0) | (result.labels[copy_of] < 0)
     neighbors = np.append(corpus.items.first_row, -1)[found.index]
     labels, strength = np.empty((len(rungs), len(unlike)), np.int64), np.empty((len(rungs), len(unlike)))
@@ -120,7 +123,7 @@ def place(result: Result, new: Documents) -> Placement:
             copies = np.flatnonzero(copy_of >= 0)
             labels[level, copies] = rung.labels[copy_of[copies]]
             strength[level, copies] = np.append(rung.strength, 0)[rung.primary[copy_of[copies]]]
-    closest = np.where(copy_of >= 0, copy_of, neighbors[:, 0])
+    closest = np.where(copy_of >= 0, copy_of, neighbors[np.arange(len(unlike)), found.weight.argmax(axis=1)])
     return Placement(
         *(each[..., new.items.vertex] for each in (labels, strength, unlike, similarity, closest, copy_of))
     )

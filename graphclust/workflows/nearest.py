@@ -4,11 +4,13 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.documents import Documents
+from graphclust.core.ragged import evenly_spaced
 from graphclust.corpus import Corpus
 from graphclust.features.counts import TermCounts
 from graphclust.features.known_terms import in_known_terms
 from graphclust.features.selection import only_terms
 from graphclust.features.structure import PATH_WEIGHTING, mix
+from graphclust.graph.dense import nearest_points
 from graphclust.graph.search import Neighbors, nearest_neighbors
 
 _NEIGHBORS_FOR_SIMILARITY = 5
@@ -61,6 +63,28 @@ def least_familiar(corpus: Corpus) -> float:
         return float(min(np.quantile(own, _RAREST_SHARE), _SHARE_OF_USUAL * np.median(own), _ALWAYS_FAMILIAR))
 
     return corpus.once(make, "least familiar", corpus.for_cosines.settings)
+
+
+def joined_by_vectors(corpus: Corpus, new: Documents, by_words: Neighbors) -> tuple[Neighbors, np.ndarray]:
+    """The neighbours by words and then those by dense vectors, and a mask of the documents that are far by vectors.
+
+    Each list's weights add up to its share of the graph.
+    """
+    known, theirs, share = corpus.embeddings, corpus.others(new).embeddings, corpus.options["embed_weight"]
+    assert known and theirs
+    by_vectors = nearest_points(known.points, by_words.index.shape[1], known.centred(theirs.vectors))
+
+    def least() -> float:
+        sample = known.points[~known.is_blank][evenly_spaced(np.count_nonzero(~known.is_blank), _SAMPLED)]
+        own = similarity(nearest_points(known.points, _NEIGHBORS_FOR_SIMILARITY + 1, sample).weight[:, 1:])
+        return float(min(np.quantile(own, _RAREST_SHARE), _SHARE_OF_USUAL * np.median(own)))
+
+    is_far = similarity(by_vectors.weight) <= corpus.once(least, "least familiar vector", corpus.settings)
+    weights = [
+        part * found.weight / np.maximum(found.weight.sum(axis=1, keepdims=True), 1e-9)
+        for part, found in ((1 - share, by_words), (share, by_vectors))
+    ]
+    return Neighbors(np.hstack([by_words.index, by_vectors.index]), np.hstack(weights)), is_far
 
 
 def _search(corpus: Corpus, queries: sparse.csr_array, k: int) -> Neighbors:

@@ -2,6 +2,8 @@
 
 from graphclust.workflows.scoring import Scores
 
+# Shuffled words give up to about 1: the parts of an address or a hyphenated word still travel together.
+_LEAST_TOPICALITY = 1.25
 _CLEAR_RECOGNITION = 0.8
 
 
@@ -10,8 +12,8 @@ def verdict_on(scores: Scores) -> str | None:
     topicality, recognition = scores["topicality"], scores["recognition"]
     if topicality is None:
         return None
-    if topicality <= 1:
-        return "No clear structure: the words do not go together more than shuffled ones would, so trust no cluster."
+    if topicality < _LEAST_TOPICALITY:
+        return "No clear structure: the words go together little more than shuffled ones would, so trust no cluster."
     if recognition is None or not scores["clarity"]:
         return "The texts have topics, but this clustering does not tell them apart."
     evidence = f"the words of {recognition:.0%} of the texts lead back to their own cluster"
