@@ -9,10 +9,13 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.items import Items
+from graphclust.core.ragged import offsets_of
 
 if TYPE_CHECKING:
     import igraph
     import networkx
+
+_MOST_FOR_A_DENSE_MATRIX = 128  # vertices; sparse operations take longer than this to start
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,6 +41,13 @@ class Graph:
         """From edges between vertex numbers. An edge may be given in both directions, but not twice in one."""
         ends = (source.astype(np.int32, copy=False), target.astype(np.int32, copy=False))
         shape = (items.vertex_count, items.vertex_count)
+        if items.vertex_count <= _MOST_FOR_A_DENSE_MATRIX:
+            dense = np.zeros(shape)
+            dense[ends] = weight
+            dense = np.maximum(dense, dense.T)
+            linked = dense != 0
+            indptr, neighbors = offsets_of(linked.sum(axis=1)).astype(np.int32), linked.nonzero()[1].astype(np.int32)
+            return cls(items, sparse.csr_array((dense[linked], neighbors, indptr), shape=shape), **details)
         transposed = sparse.csr_array((weight, ends), shape=shape).T.tocsr()
         return cls(items, transposed.maximum(transposed.T.tocsr()).astype(np.float64, copy=False), **details)
 
