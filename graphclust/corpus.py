@@ -32,7 +32,7 @@ from graphclust.features.tokens import Tokens, tokenize
 from graphclust.features.vague import idf_factors
 from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS, inverse_document_frequency, weigh
 from graphclust.graph import build
-from graphclust.graph.approximate import EXACT, is_exact_faster
+from graphclust.graph.approximate import EXACT, is_exact_affordable
 from graphclust.graph.dense import dense_lists, mixed
 from graphclust.graph.expected_similarity import above_expected, all_above_expected
 from graphclust.graph.graph import Graph
@@ -287,7 +287,7 @@ class Corpus:
             return self.options["exact"]
         frequency, count = self.raw_counts.document_frequency, self.items.vertex_count
         return self.once(
-            lambda: is_exact_faster(frequency, count, bool(self.options["embed_weight"])),
+            lambda: is_exact_affordable(frequency, count, bool(self.options["embed_weight"])),
             "exact",
             self.options["embed_weight"],
         )

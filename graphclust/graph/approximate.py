@@ -1,44 +1,51 @@
 """Approximate nearest neighbours, for collections on which the exact search would take too long.
 
-Sparse vectors get their first candidates from an exact search over their heaviest entries alone, and dense ones
-from the neighbours by words. Descent does the rest. Every candidate is scored in full, so a weight is never
-approximate: a list can only miss a neighbour.
+Nearly all the time of the exact search goes on common terms, which say least. So sparse vectors are searched on
+their telling entries alone, and the pairs that do best there are then scored in full. Dense vectors start from
+the neighbours by words, and descend. A weight is never approximate: a list can only miss a neighbour.
 """
 
-from typing import Any
+from bisect import bisect_left
 
 import numpy as np
-from llvmlite import ir
-from numba.core import cgutils, types
-from numba.extending import intrinsic
 from scipy import sparse
 
-from graphclust.core.kernels import kernel
+from graphclust.core import progress
 from graphclust.core.parameters import Parameter
-from graphclust.core.ragged import tally
-from graphclust.graph.descent import descend, list_length
-from graphclust.graph.search import Neighbors, nearest_neighbors, shared_terms_per_pair
+from graphclust.core.ragged import blocks_of, tally
+from graphclust.graph.descent import descend
+from graphclust.graph.search import Neighbors, nearest_by_parts, nearest_neighbors, shared_terms_per_pair
 
-EXACT = Parameter("exact", bool, "Search for neighbours exactly, or approximately; by default, whichever is faster.")
+EXACT = Parameter("exact", bool, "Search for neighbours exactly, or approximately; by default the size decides.")
 
-_TERMS_PER_VECTOR = 40
-_VECTORS_PER_TERM = 8000
-_FIRST_CANDIDATES_PER_ENTRY = 2
+_SHARED_TERMS_KEPT = 0.25  # by two texts on average, where whole abstracts share 13
+_COST_POWER = 0.35  # An entry is as telling as its weight, over its term's document frequency to this power.
+_CANDIDATES_PER_ROOT = 2.5  # Each text gets this many times the root of the number of texts.
+_SAMPLED_CANDIDATES = 20
+_SAMPLED_ENTRIES = 2_000_000
 _SCATTERED_CANDIDATES = 20
 # The exact search spends on each text in proportion to the number of texts, times the root of the terms that two
-# of them share. This is the product at which the two searches take the same time: 200,000 abstracts.
-_BREAK_EVEN = 720_000
-_BREAK_EVEN_FOR_POINTS = 100_000
+# of them share. At this product, that of 150,000 abstracts, it takes about half a minute on two cores.
+_MOST_EXACT_COST = 540_000
+_MOST_EXACT_POINTS = 100_000
 
 
-def is_exact_faster(document_frequency: np.ndarray, count: int, has_points: bool) -> bool:
+def is_exact_affordable(document_frequency: np.ndarray, count: int, has_points: bool) -> bool:
     cost = count * np.sqrt(shared_terms_per_pair(document_frequency, count))
-    return bool(cost <= _BREAK_EVEN and (count <= _BREAK_EVEN_FOR_POINTS or not has_points))
+    return bool(cost <= _MOST_EXACT_COST and (count <= _MOST_EXACT_POINTS or not has_points))
 
 
 def approximate_neighbors(vectors: sparse.csr_array, k: int) -> Neighbors:
-    first = _FIRST_CANDIDATES_PER_ENTRY * list_length(k)
-    return descend(vectors, _score_sparse, k, nearest_neighbors(_heaviest_entries(vectors), first).index)
+    with progress.step("Choosing the telling terms"), progress.reporting_to(lambda name, done: None):
+        parts = _telling_entries(vectors)
+        bars = _bars(parts, max(_CANDIDATES_PER_ROOT * np.sqrt(vectors.shape[0]), 10 * k))
+    found = nearest_by_parts(vectors, parts, bars, k)
+    # A text of nothing but common words has too few candidates, and gets the exact search.
+    short = np.flatnonzero((found.index[:, -1] < 0) & (np.diff(parts.indptr) < np.diff(vectors.indptr)))
+    del parts
+    if len(short):
+        found.search_again(vectors, short)
+    return found
 
 
 def approximate_points(points: np.ndarray, k: int, by_words: Neighbors) -> Neighbors:
@@ -46,94 +53,36 @@ def approximate_points(points: np.ndarray, k: int, by_words: Neighbors) -> Neigh
     count = len(points)
     steps = np.random.default_rng(0).integers(1, max(count, 2), (count, _SCATTERED_CANDIDATES if count > 1 else 0))
     scattered = ((np.arange(count)[:, None] + steps) % count).astype(np.int32)
-    return descend(points, _score_dense, k, np.hstack([scattered, by_words.index]))
+    return descend(points, k, np.hstack([scattered, by_words.index]))
 
 
-def _heaviest_entries(vectors: sparse.csr_array) -> sparse.csr_array:
-    is_shared = tally(vectors.indices, vectors.shape[1]) > 1
-    rows = _heaviest(vectors.indptr, vectors.indices, vectors.data, is_shared, _TERMS_PER_VECTOR)
-    by_term = sparse.csr_array(rows, shape=vectors.shape).tocsc()
-    everyone = np.ones(vectors.shape[0], bool)
-    columns = _heaviest(by_term.indptr, by_term.indices, by_term.data, everyone, _VECTORS_PER_TERM)
-    return sparse.csc_array(columns, shape=vectors.shape).tocsr()
+def _telling_entries(vectors: sparse.csr_array) -> sparse.csr_array:
+    count, term_count = vectors.shape
+    cost = np.maximum(tally(vectors.indices, term_count), 1) ** _COST_POWER
+    stride = vectors.nnz // _SAMPLED_ENTRIES + 1
+    terms = vectors.indices[::stride]
+    worth = vectors.data[::stride] / cost[terms]
+    order = np.argsort(-worth, kind="stable")
+
+    def is_too_costly(taken: int) -> bool:
+        return shared_terms_per_pair(np.bincount(terms[order[:taken]]) * stride, count) > _SHARED_TERMS_KEPT
+
+    affordable = bisect_left(range(len(order)), True, key=is_too_costly)
+    least_weight = cost * (worth[order[affordable]] if affordable < len(order) else 0)
+
+    def pruned(rows: slice) -> sparse.csr_array:
+        block = vectors[rows].copy()
+        block.data *= block.data >= least_weight[block.indices]
+        block.eliminate_zeros()
+        return block.copy()  # Lets go of the room that the dropped entries had.
+
+    return sparse.vstack([pruned(rows) for rows in blocks_of(vectors.indptr)], format="csr")
 
 
-@kernel
-def _heaviest(indptr: np.ndarray, indices: np.ndarray, weights: np.ndarray, usable: np.ndarray, most: int) -> tuple:
-    """The heaviest usable entries of each row, as (weights, indices, indptr). Ties go to the lower index."""
-    kept_indptr, kept_indices, kept_weights = np.zeros_like(indptr), np.empty_like(indices), np.empty_like(weights)
-    filled = 0
-    for row in range(len(indptr) - 1):
-        first, stop = indptr[row], indptr[row + 1]
-        row_weights = weights[first:stop] * usable[indices[first:stop]]
-        least = np.partition(row_weights, stop - first - most)[-most] if stop - first > most else 0
-        ties = most - np.count_nonzero(row_weights > least)
-        for entry, weight in enumerate(row_weights):
-            ties -= weight == least
-            if weight > least or (weight == least > 0 and ties >= 0):
-                kept_indices[filled], kept_weights[filled] = indices[first + entry], weight
-                filled += 1
-        kept_indptr[row + 1] = filled
-    return kept_weights[:filled], kept_indices[:filled], kept_indptr
-
-
-def _score_sparse(vectors: sparse.csr_array, start: int, candidates: np.ndarray) -> np.ndarray:
-    terms = vectors.indices.astype(np.int32, copy=False).view(np.uint32)
-    return _sparse_products(
-        vectors.indptr, terms, vectors.data, np.zeros(vectors.shape[1], np.float32), start, candidates
-    )
-
-
-def _score_dense(points: np.ndarray, start: int, candidates: np.ndarray) -> np.ndarray:
-    return _dense_products(np.ascontiguousarray(points), start, candidates)
-
-
-@intrinsic
-def _prefetch(_: Any, array: Any, position: Any) -> Any:
-    """Ask the processor to start loading array[position]."""
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), cgutils.voidptr_t)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
-        read, keep_in_all_caches, is_data = map(cgutils.int32_t, (0, 3, 1))
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, read, keep_in_all_caches, is_data])
-
-    return types.void(array, position), generate
-
-
-@kernel
-def _sparse_products(
-    indptr: np.ndarray, terms: np.ndarray, weights: np.ndarray, query: np.ndarray, start: int, candidates: np.ndarray
-) -> np.ndarray:
-    scores = np.zeros(candidates.shape, np.float32)
-    firsts, stops = np.empty((2, candidates.shape[1] + 2), np.uint64)
-    for row in range(len(candidates)):
-        vertex, count = start + row, np.count_nonzero(candidates[row] >= 0)
-        for entry in range(indptr[vertex], indptr[vertex + 1]):
-            query[terms[entry]] = weights[entry]
-        for turn in range(count + 2):
-            other = candidates[row, turn] if turn < count else vertex
-            firsts[turn], stops[turn] = indptr[other], indptr[other + 1]
-        for turn in range(count):
-            # The rows lie all over memory, and waiting for one takes longer than scoring it.
-            for ahead in range(np.int64(firsts[turn + 2]), np.int64(stops[turn + 2]), 16):
-                _prefetch(terms, ahead)
-                _prefetch(weights, ahead)
-            score = np.float32(0)
-            for entry in range(firsts[turn], stops[turn]):
-                score += query[terms[entry]] * weights[entry]
-            scores[row, turn] = score
-        for entry in range(indptr[vertex], indptr[vertex + 1]):
-            query[terms[entry]] = 0
-    return scores
-
-
-@kernel
-def _dense_products(points: np.ndarray, start: int, candidates: np.ndarray) -> np.ndarray:
-    scores = np.zeros(candidates.shape, np.float32)
-    for row in range(len(candidates)):
-        for turn in range(np.count_nonzero(candidates[row] >= 0)):
-            scores[row, turn] = points[start + row] @ points[candidates[row, turn]]
-    return scores
+def _bars(parts: sparse.csr_array, candidates: float) -> np.ndarray:
+    """For each text, the score that about so many others reach with it, judged from a sample of them."""
+    count = parts.shape[0]
+    if count <= candidates:
+        return np.zeros(count, np.float32)
+    sample = np.sort(np.random.default_rng(0).permutation(count)[: round(count * _SAMPLED_CANDIDATES / candidates) + 1])
+    return nearest_neighbors(parts[sample], _SAMPLED_CANDIDATES, queries=parts).weight[:, -1].copy()

@@ -1,11 +1,10 @@
-"""Improve neighbour lists by trying the neighbours of neighbours, after NN-descent (Dong, Charikar and Li, 2011).
+"""Improve the neighbour lists of dense vectors by trying the neighbours of neighbours.
 
-Only the candidates with the most weight on their paths are scored. A round reads the lists of the round before
-and nothing else, so neither threads nor workers can change the outcome.
+This is after NN-descent (Dong, Charikar and Li, 2011), but only the candidates with the most weight on their
+paths are scored. A round reads only the lists of the round before, so threads cannot change the outcome.
 """
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -14,8 +13,6 @@ from graphclust.core.kernels import kernel
 from graphclust.core.spread import shared, spread
 from graphclust.graph.search import Neighbors
 
-# (vectors, the first vertex, a row of candidates for each vertex from there on) -> their exact scores
-Scorer = Callable[[Any, int, np.ndarray], np.ndarray]
 # Each vertex's neighbours, the best first; their weights; and whether the last round brought them.
 Lists = tuple[np.ndarray, np.ndarray, np.ndarray]
 
@@ -26,42 +23,38 @@ _SETTLED = 0.03  # Once a round changes less than this share of the entries, ano
 _BLOCK = 4096
 
 
-def list_length(k: int) -> int:
-    return max(k, _LEAST_LENGTH)
-
-
-def descend(vectors: Any, score: Scorer, k: int, candidates: np.ndarray) -> Neighbors:
+def descend(points: np.ndarray, k: int, candidates: np.ndarray) -> Neighbors:
     """The best k neighbours that can be reached from the first candidates, whose rows may end in -1s."""
-    count, vectors = len(candidates), shared(vectors)
-    starts, shape = range(0, count, _BLOCK), (count, list_length(k))
+    count, points = len(candidates), shared(np.ascontiguousarray(points))
+    starts, length = range(0, count, _BLOCK), max(k, _LEAST_LENGTH)
     with progress.step("Scoring candidates") as advance:
         tasks = [(start, candidates[start : start + _BLOCK]) for start in starts]
-        lists = _joined(spread(_first_block, tasks, vectors, score, shape[1], advance=advance))
+        lists = _joined(spread(_first_block, tasks, points, length, advance=advance))
     del tasks, candidates
     for _ in range(_MOST_ROUNDS):
         with progress.step("Trying the neighbours of neighbours") as advance:
             both_ways = shared((lists, _reversed(*lists)))
-            lists = _joined(spread(_next_block, starts, vectors, score, both_ways, advance=advance))
+            lists = _joined(spread(_next_block, starts, points, both_ways, advance=advance))
         del both_ways
         if lists[2][:, :k].mean() < _SETTLED:
             break
     return Neighbors(lists[0][:, :k].copy(), lists[1][:, :k].copy())
 
 
-def _first_block(task: tuple[int, np.ndarray], vectors: Any, score: Scorer, length: int) -> Lists:
+def _first_block(task: tuple[int, np.ndarray], points: np.ndarray, length: int) -> Lists:
     start, candidates = task
     shape = (len(candidates), length)
     block = (np.full(shape, -1, np.int32), np.zeros(shape, np.float32), np.zeros(shape, bool))
-    _insert(candidates, score(vectors, start, candidates), *block)
+    _insert(candidates, _dot_products(points, start, candidates), *block)
     return block
 
 
-def _next_block(start: int, vectors: Any, score: Scorer, both_ways: tuple[Lists, Lists]) -> Lists:
+def _next_block(start: int, points: np.ndarray, both_ways: tuple[Lists, Lists]) -> Lists:
     index, weight = (column[start : start + _BLOCK].copy() for column in both_ways[0][:2])
     candidates = np.full((len(index), _CANDIDATES_PER_ENTRY * index.shape[1]), -1, np.int32)
     _two_steps_away(*both_ways, start, candidates)
     block = (index, weight, np.zeros(index.shape, bool))
-    _insert(candidates, score(vectors, start, candidates), *block)
+    _insert(candidates, _dot_products(points, start, candidates), *block)
     return block
 
 
@@ -118,6 +111,15 @@ def _two_steps_away(lists: tuple, listed_by: tuple, start: int, candidates: np.n
         promise[reached[:count]] = 0
         promise[index[vertex]] = 0
         promise[vertex] = 0
+
+
+@kernel
+def _dot_products(points: np.ndarray, start: int, candidates: np.ndarray) -> np.ndarray:
+    scores = np.zeros(candidates.shape, np.float32)
+    for row in range(len(candidates)):
+        for turn in range(np.count_nonzero(candidates[row] >= 0)):
+            scores[row, turn] = points[start + row] @ points[candidates[row, turn]]
+    return scores
 
 
 @kernel

@@ -56,16 +56,9 @@ def neighbor_lists(vectors: sparse.csr_array, k: int, exact: bool = True) -> Nei
 
 def _without_followers(found: Neighbors, vectors: sparse.csr_array, leads: np.ndarray) -> Neighbors:
     """Search again for just those vertices that had a follower in their list."""
-    k = found.index.shape[1]
     spoilt = np.flatnonzero(leads & (~leads[found.index] & (found.index >= 0)).any(axis=1))
-    again = nearest_neighbors(vectors[leads], k + 1, queries=vectors[spoilt])
-    index = np.append(np.flatnonzero(leads), -1)[again.index]
-    is_self = index == spoilt[:, None]
-    others = np.argsort(is_self, axis=1, kind="stable")[:, :k]
-    for rows in (~leads, spoilt):
-        found.index[rows], found.weight[rows] = -1, 0
-    found.index[spoilt, : others.shape[1]] = np.take_along_axis(np.where(is_self, -1, index), others, axis=1)
-    found.weight[spoilt, : others.shape[1]] = np.take_along_axis(again.weight * ~is_self, others, axis=1)
+    found.search_again(vectors, spoilt, among=np.flatnonzero(leads))
+    found.index[~leads], found.weight[~leads] = -1, 0
     return found
 
 

@@ -1,22 +1,21 @@
-"""Exact search for similar pairs among sparse, non-negative vectors.
+"""The search for similar pairs among sparse, non-negative vectors.
 
-Candidates are taken a tile at a time, so that their scores stay in the cache. Within a tile the commonest
-terms are dense rows, added with vector instructions, and the rest are posting lists. Each pair is scored once
-and offered to both of its ends. A score always sums its terms in one order, so it is the same to the last
-bit whatever the tiling or the number of threads.
+Candidates are taken a tile at a time, so that their scores stay in the cache. Each pair is scored once and offered
+to both of its ends.
 """
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 
 import numpy as np
 from scipy import sparse
 
 from graphclust.core import progress
-from graphclust.core.kernels import in_parallel, inlined_kernel, kernel
+from graphclust.core.kernels import in_parallel
 from graphclust.core.spread import shared, spread, worker_count
+from graphclust.graph.tiles import LAST_INDEX, Rows, keep_all, keep_best, keep_best_in_full
 
 _TILE_WITH_DENSE_TERMS = 1024
 _TILE_WITHOUT = 8192
@@ -24,9 +23,6 @@ _DENSE_SHARE = 0.06  # A term in more of the documents than this is cheaper as a
 _MOST_THREADS = 8  # Each keeps its own lists, so memory grows with their number.
 _PARTS_PER_WORKER = 4
 _TINY = np.finfo(np.float32).tiny
-_LAST_INDEX = 0x7FFFFFFF
-
-Rows = tuple[np.ndarray, np.ndarray, np.ndarray]  # CSR arrays; unsigned indices spare Numba a sign check
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +31,17 @@ class Neighbors:
 
     index: np.ndarray
     weight: np.ndarray
+
+    def search_again(self, vectors: sparse.csr_array, rows: np.ndarray, among: np.ndarray | None = None) -> None:
+        """Replace these rows' lists by exact ones, over all the vectors or those numbered in `among`."""
+        k = self.index.shape[1]
+        again = nearest_neighbors(vectors if among is None else vectors[among], k + 1, queries=vectors[rows])
+        index = again.index if among is None else np.append(among, -1)[again.index]
+        is_self = index == rows[:, None]
+        others = np.argsort(is_self, axis=1, kind="stable")[:, :k]
+        self.index[rows], self.weight[rows] = -1, 0
+        self.index[rows, : others.shape[1]] = np.take_along_axis(np.where(is_self, -1, index), others, axis=1)
+        self.weight[rows, : others.shape[1]] = np.take_along_axis(again.weight * ~is_self, others, axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +53,8 @@ class _Search:
     dense_count: int
     tile_width: int
     symmetric: bool
+    bars: np.ndarray | None = None  # with `whole`, for a search over parts of the vectors
+    whole: sparse.csr_array | None = None
 
     @classmethod
     def of(cls, vectors: sparse.csr_array, queries: sparse.csr_array | None = None, k: int = 0) -> "_Search":
@@ -87,8 +96,8 @@ def shared_terms_per_pair(document_frequency: np.ndarray, count: int) -> float:
     return float(np.square(document_frequency / max(count, 1)).sum())
 
 
-def _rows(postings: sparse.csc_array) -> Rows:
-    rows = postings.tocsr()
+def _rows(matrix: sparse.sparray) -> Rows:
+    rows = matrix.tocsr()
     terms = rows.indices.astype(np.int32, copy=False).view(np.uint32)
     return rows.indptr.astype(np.int64), terms, rows.data.astype(np.float32, copy=False)
 
@@ -111,7 +120,17 @@ def nearest_neighbors(vectors: sparse.csr_array, k: int, queries: sparse.csr_arr
     Ties go to the lower index.
     """
     k = max(min(k, vectors.shape[0]), 1)
-    search = _Search.of(vectors, queries, k)
+    return _best(_Search.of(vectors, queries, k), k)
+
+
+def nearest_by_parts(whole: sparse.csr_array, parts: sparse.csr_array, bars: np.ndarray, k: int) -> Neighbors:
+    """As `nearest_neighbors`, among just the pairs whose `parts` have a dot product that reaches the bar of either."""
+    search = _Search.of(parts)
+    padded = np.append(np.maximum(bars, _TINY), np.full(search.tile_width, np.inf, np.float32))
+    return _best(replace(search, bars=padded, whole=whole), max(min(k, whole.shape[0]), 1))
+
+
+def _best(search: _Search, k: int) -> Neighbors:
     # Each part of a cluster's work returns a list for every query, so parts are few. Early tiles cost most.
     parts = min(_PARTS_PER_WORKER * worker_count(), len(search.tile_starts))
     with progress.step("Finding neighbours") as advance:
@@ -123,7 +142,7 @@ def nearest_neighbors(vectors: sparse.csr_array, k: int, queries: sparse.csr_arr
     keys.sort(axis=1)
     halves = keys.view(np.int32)[:, ::-1]  # Little-endian, so now each score comes just before its index.
     return Neighbors(
-        np.where(halves[:, 0::2], _LAST_INDEX - halves[:, 1::2], -1), halves[:, 0::2].copy().view(np.float32)
+        np.where(halves[:, 0::2], LAST_INDEX - halves[:, 1::2], -1), halves[:, 0::2].copy().view(np.float32)
     )
 
 
@@ -139,7 +158,14 @@ def _best_in_tiles(
     def search_tile(start: int) -> None:
         if threading.get_ident() not in heaps:
             heaps[threading.get_ident()] = np.zeros(shape, np.int64)
-        _keep_best(search.queries, *search.tile(start), start, search.symmetric, floors, heaps[threading.get_ident()])
+        own, whole = heaps[threading.get_ident()], search.whole
+        if whole is None:
+            keep_best(search.queries, *search.tile(start), start, search.symmetric, floors, own)
+        else:
+            by_term = np.zeros(whole.shape[1], np.float32)
+            keep_best_in_full(
+                search.queries, *search.tile(start), start, search.bars, _rows(whole), by_term, floors, own
+            )
 
     in_parallel(search_tile, starts, advance, _MOST_THREADS)
     return reduce(_merged, heaps.values()) if heaps else np.zeros(shape, np.int64)
@@ -164,127 +190,4 @@ def pairs_at_least(vectors: sparse.csr_array, threshold: float) -> tuple[np.ndar
 
 def _pairs_in_tile(start: int, search: _Search, threshold: float) -> np.ndarray:
     floors = np.full(search.tile_width, max(threshold, _TINY), np.float32)
-    return _keep_all(search.queries, *search.tile(start), start, floors)
-
-
-@inlined_kernel
-def _score(
-    queries: Rows,
-    query: int,
-    dense: np.ndarray,
-    postings: Rows,
-    own_floor: float,
-    floors: np.ndarray,
-    scores: np.ndarray,
-    flags: np.ndarray,
-    hits: np.ndarray,
-    hit_scores: np.ndarray,
-) -> int:
-    """List the tile's candidates whose score reaches their floor or the query's. Leaves `scores` zero."""
-    indptr, terms, weights = queries
-    starts, slots, values = postings
-    width = len(scores)
-    first, stop = indptr[query], indptr[query + 1]
-    rare = first
-    while rare < stop and terms[rare] < len(dense):
-        rare += 1
-    for entry in range(first, rare - 3, 4):  # Four rows a pass, to read and write the scores less often.
-        a, b, c, d = terms[entry], terms[entry + 1], terms[entry + 2], terms[entry + 3]
-        wa, wb, wc, wd = weights[entry], weights[entry + 1], weights[entry + 2], weights[entry + 3]
-        for j in range(width):
-            scores[j] = scores[j] + wa * dense[a, j] + wb * dense[b, j] + wc * dense[c, j] + wd * dense[d, j]
-    for entry in range(rare - (rare - first) % 4, rare):
-        a, wa = terms[entry], weights[entry]
-        for j in range(width):
-            scores[j] += wa * dense[a, j]
-    touched = 0 if rare == first else width
-    for entry in range(rare, stop):
-        term, weight = terms[entry], weights[entry]
-        touched += starts[term + 1] - starts[term]
-        for posting in range(starts[term], starts[term + 1]):
-            scores[slots[posting]] += weight * values[posting]
-
-    found = 0
-    if touched * 12 < width:  # Few were touched: walk their postings again rather than scan every score.
-        for entry in range(rare, stop):
-            for posting in range(starts[terms[entry]], starts[terms[entry] + 1]):
-                slot = slots[posting]
-                hits[found], hit_scores[found] = slot, scores[slot]
-                found += scores[slot] >= min(own_floor, floors[slot])
-                scores[slot] = 0
-        return found
-    for j in range(width):
-        flags[j] = (scores[j] >= own_floor) | (scores[j] >= floors[j])
-    eights = flags.view(np.uint64)
-    for eight in range(len(eights)):
-        if eights[eight]:
-            for j in range(8 * eight, 8 * eight + 8):
-                hits[found], hit_scores[found] = j, scores[j]
-                found += flags[j]
-    for j in range(width):
-        scores[j] = 0
-    return found
-
-
-@inlined_kernel
-def _offer(heaps: np.ndarray, floor_bits: np.ndarray, owner: int, candidate: int, score_bits: int) -> None:
-    """Keep the candidate if it beats the owner's worst. One integer orders by score, then by lower index."""
-    key = (np.int64(score_bits) << 32) | (_LAST_INDEX - candidate)
-    if score_bits >= floor_bits[owner] and key > heaps[owner, 0]:
-        size, place, child = heaps.shape[1], 0, 1
-        while child < size:
-            child += heaps[owner, min(child + 1, size - 1)] < heaps[owner, child]
-            if heaps[owner, child] >= key:
-                break
-            heaps[owner, place] = heaps[owner, child]
-            place, child = child, 2 * child + 1
-        heaps[owner, place] = key
-        floor_bits[owner] = max(floor_bits[owner], heaps[owner, 0] >> 32)
-
-
-@kernel
-def _keep_best(
-    queries: Rows,
-    dense: np.ndarray,
-    postings: Rows,
-    start: int,
-    symmetric: bool,
-    floors: np.ndarray,
-    heaps: np.ndarray,
-) -> None:
-    width = dense.shape[1]
-    scores, flags = np.zeros(width, np.float32), np.zeros(width, np.uint8)
-    hits, hit_scores = np.zeros(width + 1, np.int32), np.zeros(width + 1, np.float32)
-    # Positive floats order as their bits do.
-    hit_bits, floor_bits = hit_scores.view(np.int32), floors.view(np.int32)
-    tile_floors = floors[start : start + width] if symmetric else np.full(width, np.inf, np.float32)
-    for query in range(start if symmetric else 0, len(heaps)):
-        found = _score(queries, query, dense, postings, floors[query], tile_floors, scores, flags, hits, hit_scores)
-        for hit in range(found):
-            candidate = start + hits[hit]
-            if candidate < query or not symmetric:
-                _offer(heaps, floor_bits, query, candidate, hit_bits[hit])
-            if candidate < query and symmetric:
-                _offer(heaps, floor_bits, candidate, query, hit_bits[hit])
-
-
-@kernel
-def _keep_all(queries: Rows, dense: np.ndarray, postings: Rows, start: int, floors: np.ndarray) -> np.ndarray:
-    width = dense.shape[1]
-    scores, flags = np.zeros(width, np.float32), np.zeros(width, np.uint8)
-    hits, hit_scores = np.zeros(width + 1, np.int32), np.zeros(width + 1, np.float32)
-    hit_bits = hit_scores.view(np.int32)
-    triples, filled = np.empty(3 * width, np.int32), 0
-    for query in range(start, len(queries[0]) - 1):
-        found = _score(queries, query, dense, postings, floors[0], floors, scores, flags, hits, hit_scores)
-        if filled + 3 * found > len(triples):
-            triples = np.concatenate((triples, triples))
-        for hit in range(found):
-            if start + hits[hit] < query:
-                triples[filled], triples[filled + 1], triples[filled + 2] = (
-                    start + hits[hit],
-                    query,
-                    hit_bits[hit],
-                )
-                filled += 3
-    return triples[:filled]
+    return keep_all(search.queries, *search.tile(start), start, floors)

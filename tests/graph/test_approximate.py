@@ -4,7 +4,7 @@ import pytest
 import graphclust as gc
 from graphclust.core.documents import Documents
 from graphclust.corpus import Corpus
-from graphclust.graph import approximate, descent
+from graphclust.graph import approximate, descent, search
 from graphclust.graph.search import Neighbors
 from tests.examples import planted
 
@@ -13,9 +13,9 @@ TEXTS, CLASSES = planted(topics=10, each=150, length=40)
 
 @pytest.fixture(autouse=True)
 def as_if_large(monkeypatch):
-    """Prune so hard that the first candidates miss many neighbours, and work in several blocks."""
-    monkeypatch.setattr(approximate, "_TERMS_PER_VECTOR", 5)
-    monkeypatch.setattr(approximate, "_VECTORS_PER_TERM", 20)
+    """Work in several tiles and blocks."""
+    monkeypatch.setattr(search, "_TILE_WITHOUT", 256)
+    monkeypatch.setattr(search, "_TILE_WITH_DENSE_TERMS", 256)
     monkeypatch.setattr(descent, "_BLOCK", 400)
 
 
@@ -27,6 +27,12 @@ def assert_near_exact(found, rows, k):
 
 
 def test_sparse_lists_have_true_weights_and_miss_little():
+    vectors = Corpus(Documents(TEXTS)).vectors
+    assert_near_exact(approximate.approximate_neighbors(vectors, 10), vectors.toarray(), 10)
+
+
+def test_a_text_of_only_common_words_still_gets_its_true_neighbours(monkeypatch):
+    monkeypatch.setattr(approximate, "_SHARED_TERMS_KEPT", 0.0001)
     vectors = Corpus(Documents(TEXTS)).vectors
     assert_near_exact(approximate.approximate_neighbors(vectors, 10), vectors.toarray(), 10)
 
@@ -48,7 +54,7 @@ def test_neither_threads_nor_row_order_change_the_graph(monkeypatch):
 
 def test_the_size_decides_and_the_run_records_which(db, monkeypatch):
     assert gc.cluster(TEXTS).parameters["search"] == "exact"
-    monkeypatch.setattr(approximate, "_BREAK_EVEN", 100)
+    monkeypatch.setattr(approximate, "_MOST_EXACT_COST", 100)
     by_size, forced = db.run(TEXTS, label=CLASSES), db.run(TEXTS, exact=True)
     assert [db.get_run(run.run_id).parameters["search"] for run in (by_size, forced)] == ["approximate", "exact"]
     assert by_size.graph_id != forced.graph_id == forced.score_graph_id
