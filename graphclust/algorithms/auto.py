@@ -1,11 +1,12 @@
 """The default algorithm: Leiden over a ladder of resolutions, and the rung with the best clarity."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from graphclust.algorithms import algorithm
-from graphclust.algorithms.auto_ladder import coarser_levels, finer_levels, ladder, with_exactly
+from graphclust.algorithms.auto_ladder import Rung, coarser_levels, finer_levels, ladder, sharpened, with_exactly
 from graphclust.core.clustering import Clustering
 from graphclust.core.errors import InputError
 from graphclust.core.parameters import SEED, K
@@ -16,6 +17,8 @@ from graphclust.measures.clarity import Judge
 
 # Fine rungs cost the most to judge, so the search ends once clarity has fallen to this part of its best.
 _HOPELESS = 0.5
+_RUNGS_SHARPENED = 4
+_LEAST_TO_SHARPEN = 120  # vertices. A page of search results gains too little for the time.
 
 
 @algorithm("auto", K, SEED, consults_corpus=True)
@@ -33,15 +36,17 @@ def auto(graph: Graph, corpus: Corpus | None = None, *, k: int | None = None, se
         spread[members] = labels
         return spread
 
+    def clarity(rung: Rung) -> float:
+        return judge.clarity(of_everyone(rung.labels, rung.groups)) if graph.edge_count else 0.0
+
     rungs = ladder(flow, seed)
-    candidates = rungs if k is None else with_exactly(k, flow, rungs, random)
-    chosen, best = candidates[0], 0.0
-    for rung in candidates if graph.edge_count and len(candidates) > 1 else ():
-        clarity = judge.clarity(of_everyone(rung.labels, rung.groups))
-        if clarity > best:
-            chosen, best = rung, clarity
-        elif clarity < _HOPELESS * best and rung.resolution > 1:
-            break
+    if k is None:
+        clearest = _clearest(rungs, clarity)
+        is_small = len(members) < _LEAST_TO_SHARPEN
+        candidates = [rungs[clearest[0]]] if is_small else sharpened(flow, rungs, clearest, seed)
+    else:
+        candidates = with_exactly(k, flow, rungs, seed)
+    chosen = max(candidates, key=clarity) if len(candidates) > 1 else candidates[0]
 
     def level(labels: np.ndarray) -> Clustering:
         return Clustering.from_vertices(graph.items, members, labels, _strengths(flow, labels))
@@ -52,6 +57,16 @@ def auto(graph: Graph, corpus: Corpus | None = None, *, k: int | None = None, se
         coarser=tuple(map(level, coarser_levels(flow, chosen, rungs, random)))[::-1],
         finer=tuple(map(level, finer_levels(flow, chosen, rungs, random))),
     )
+
+
+def _clearest(rungs: list[Rung], clarity: Callable[[Rung], float]) -> list[int]:
+    """The places of the best few rungs, the best first."""
+    scores: list[float] = []
+    for rung in rungs:
+        scores.append(clarity(rung))
+        if rung.resolution > 1 and scores[-1] < _HOPELESS * max(scores):
+            break
+    return sorted(range(len(scores)), key=lambda place: -scores[place])[:_RUNGS_SHARPENED]
 
 
 def _members(graph: Graph, corpus: Corpus | None, k: int | None) -> np.ndarray:

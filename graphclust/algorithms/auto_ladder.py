@@ -1,12 +1,12 @@
 """The partitions among which `auto` chooses, and the nested levels around its choice."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from graphclust.core.kernels import in_parallel
-from graphclust.graph.communities import communities, renumber, settled
+from graphclust.graph.communities import communities, modularity, renumber, settled
 from graphclust.graph.flow import Flow
 
 _LOWEST, _HIGHEST = 1 / 8, 64
@@ -14,6 +14,9 @@ _EDGES_WORTH_A_THREAD = 50_000
 _LEVELS_EACH_WAY = 2
 _LEVEL_RATIO = 2.5  # of the numbers of clusters at two neighbouring levels
 _RUNGS_TO_MERGE_FROM = 4
+_ATTEMPTS_ON_CORES = 3
+
+Outcome = TypeVar("Outcome")
 
 
 class Rung(NamedTuple):
@@ -42,24 +45,50 @@ def ladder(flow: Flow, seed: int) -> list[Rung]:
             resolution /= 2
         return rungs
 
-    is_large = len(flow.weights) > _EDGES_WORTH_A_THREAD
-    first, second = in_parallel(descend, [0, 1]) if is_large else map(descend, [0, 1])
+    first, second = _each(descend, 2, flow)
     return sorted(first + second, key=lambda rung: rung.resolution)
 
 
-def with_exactly(k: int, flow: Flow, rungs: list[Rung], random: np.random.Generator) -> list[Rung]:
-    """Partitions into k groups, each merged down from one of the coarsest rungs that have enough."""
-    enough, finest, size = [rung for rung in rungs if rung.groups >= k], rungs[-1], len(flow.volume)
-    while not enough:
-        resolution = 2 * finest.resolution
+def sharpened(flow: Flow, rungs: list[Rung], places: list[int], seed: int) -> list[Rung]:
+    """Better partitions at the resolutions of these rungs.
+
+    One pass of Leiden is easily stuck, and where depends on luck. So the groups of vertices that these rungs and the
+    next finer ones all keep together are contracted, and that small graph is searched several times from scratch.
+    """
+    cores = np.zeros(len(flow.volume), np.int64)
+    for rung in rungs[min(places) : max(places) + 3]:
+        cores = np.unique(cores * rung.groups + rung.labels, return_inverse=True)[1]
+    small = flow.contracted(cores.astype(np.int32), int(cores.max()) + 1)
+
+    def search(number: int) -> Rung:
+        resolution, random = rungs[places[number]].resolution, np.random.default_rng([seed, 2 + number])
+        attempts = [communities(small, resolution, None, random) for _ in range(_ATTEMPTS_ON_CORES)]
+        attempts = [communities(small, resolution, labels, random) for labels in attempts]
+        best = max(attempts, key=lambda labels: modularity(small, resolution, labels))
+        return Rung.of(resolution, communities(flow, resolution, best[cores], random))
+
+    return _each(search, len(places), flow)
+
+
+def _each(work: Callable[[int], Outcome], count: int, flow: Flow) -> list[Outcome]:
+    is_large = len(flow.weights) > _EDGES_WORTH_A_THREAD
+    return in_parallel(work, range(count)) if is_large else list(map(work, range(count)))
+
+
+def with_exactly(k: int, flow: Flow, rungs: list[Rung], seed: int) -> list[Rung]:
+    """Partitions into k groups, each merged down from one of the coarsest rungs that have enough, or its sharpening."""
+    rungs, size, random = list(rungs), len(flow.volume), np.random.default_rng(seed)
+    while rungs[-1].groups < k:
+        resolution = 2 * rungs[-1].resolution
         # Past the square of the size, only vertices of next to no volume would still hold together.
         labels = communities(flow, resolution, None, random) if resolution < size**2 else np.arange(size)
-        finest = Rung.of(resolution, labels.astype(np.int32))
-        enough = [finest] if finest.groups >= k else []
-    resolution = enough[0].resolution
+        rungs.append(Rung.of(resolution, labels.astype(np.int32)))
+    places = [place for place, rung in enumerate(rungs) if rung.groups >= k][:_RUNGS_TO_MERGE_FROM]
+    resolution = rungs[places[0]].resolution
     return [
         Rung.of(resolution, settled(flow, resolution, _merged_down(flow, rung, k, resolution)))
-        for rung in enough[:_RUNGS_TO_MERGE_FROM]
+        for rung in (rungs[places[0]], *sharpened(flow, rungs, places, seed))
+        if rung.groups >= k
     ]
 
 

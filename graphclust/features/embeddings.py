@@ -30,8 +30,8 @@ WORDS_ALONE = {"embed": None, "model": None, "embed_weight": 0}
 # Products of multiples of this add up exactly in float32, so no order of summing can change a cosine.
 _GRAIN = 2.0**-11
 
-# From a model's key and the keys of texts to the vectors that are stored for them.
-LookUp = Callable[[str, Sequence[str]], Mapping[str, np.ndarray] | None]
+# From a model's key and the keys of texts to the vectors that are known, by those keys. New ones are added to it.
+LookUp = Callable[[str, Sequence[str]], dict[str, np.ndarray]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Embeddings:
     @classmethod
     def of_texts(cls, texts: Sequence[str], model: str, look_up: LookUp | None) -> "Embeddings":
         key, keys = model_key(model), [hashlib.blake2b(text.encode(), digest_size=16).hexdigest() for text in texts]
-        known = dict((look_up and look_up(key, keys)) or {})
+        known = look_up(key, keys) if look_up else {}
         if lacking := {text_key: text for text_key, text in zip(keys, texts, strict=True) if text_key not in known}:
             known.update(zip(lacking, embed_texts(list(lacking.values()), model), strict=True))
         vectors = np.array([known[text_key] for text_key in keys])

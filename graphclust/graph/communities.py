@@ -40,6 +40,12 @@ def settled(flow: Flow, resolution: float, labels: np.ndarray) -> np.ndarray:
     return labels
 
 
+def modularity(flow: Flow, resolution: float, labels: np.ndarray) -> float:
+    """For a contracted flow, less a constant: the share of the edges inside its vertices."""
+    whole = flow.volume.sum() or 1
+    return flow.kept(labels).sum() / whole - resolution * np.square(np.bincount(labels, flow.volume) / whole).sum()
+
+
 def renumber(labels: np.ndarray) -> int:
     """Number the groups from 0, in place and in order of appearance. Returns how many there are."""
     return _renumber(labels, np.full(len(labels), -1, np.int32))

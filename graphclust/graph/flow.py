@@ -27,10 +27,13 @@ class Flow(NamedTuple):
     def of(cls, graph: Graph) -> "Flow":
         """A few rounds of Sinkhorn's scaling: each edge is divided by the geometric mean of its ends' weights."""
         adjacency, scale = graph.adjacency, np.ones(graph.vertex_count)
+        degree = np.diff(adjacency.indptr)
         for _ in range(_ROUNDS if graph.edge_count else 0):
             volume = scale * (adjacency @ scale)
-            scale /= np.sqrt(np.maximum(volume, _LIGHT * volume.sum() / np.count_nonzero(volume)))
-        weights = np.repeat(scale, np.diff(adjacency.indptr))
+            mean = volume[degree > 1].mean() if degree.max() > 1 else volume.max()
+            # Leaves are never raised, or a crowd of near-copies would outweigh the topic of the text it hangs from.
+            scale /= np.sqrt(np.maximum(volume, np.where(degree > 1, _LIGHT * mean, mean)))
+        weights = np.repeat(scale, degree)
         weights *= scale[adjacency.indices]
         weights *= adjacency.data
         return cls(

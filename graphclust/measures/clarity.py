@@ -24,6 +24,7 @@ from graphclust.measures.sharing import shared
 
 _RETENTION_POWER, _RECOGNITION_POWER = 2.5, 8
 _TEXTS_FOR_HALF_A_SAY = 2000
+_LEAST_VOLUME = 0.1  # Below it are the isolated, and near-copies, whose number must not skew their cluster's words.
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,10 +42,12 @@ class Judge:
         shares: dict[Recognizer, float] = {}
         if corpus.has_text:
             dense_share, counts = corpus.options["embed_weight"] or 0, corpus.counts
-            shares[corpus.once(lambda: WordRecognizer.of(counts.matrix), "recognizer", id(counts))] = 1 - dense_share
+            counted = flow.volume > _LEAST_VOLUME
+            by_words = corpus.once(lambda: WordRecognizer.of(counts.matrix, counted), "words", id(counts), id(graph))
+            shares[by_words] = 1 - dense_share
             if corpus.embeddings:
-                shares[PointRecognizer.of(corpus.embeddings.points)] = dense_share
-        shares = {each: share for each, share in shares.items() if share and flow.volume[each.sample].any()}
+                shares[PointRecognizer.of(corpus.embeddings.points, counted)] = dense_share
+        shares = {each: share for each, share in shares.items() if share and len(each.sample)}
         return cls(flow, {each: share / sum(shares.values()) for each, share in shares.items()})
 
     def clarity(self, labels: np.ndarray) -> float:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.kernels import kernel
-from graphclust.core.ragged import evenly_spaced
+from graphclust.core.ragged import evenly_spaced, offsets_of
 
 # A large collection is judged on evenly spaced texts: so many, or more while they hold no more than so many terms.
 _LEAST_SAMPLE, _SAMPLED_TERMS = 2000, 100_000
@@ -26,9 +26,13 @@ class WordRecognizer:
     lengths: np.ndarray  # each vertex's number of terms
 
     @classmethod
-    def of(cls, counts: sparse.csr_array) -> "WordRecognizer":
-        is_shared = np.bincount(counts.indices, minlength=counts.shape[1]) > 1
-        present = sparse.csr_array((np.ones(counts.nnz, bool), counts.indices, counts.indptr), counts.shape)
+    def of(cls, counts: sparse.csr_array, counted: np.ndarray) -> "WordRecognizer":
+        """Only the vertices of the mask `counted` are learnt from, and tried."""
+        sizes = np.diff(counts.indptr)
+        terms = counts.indices if counted.all() else counts.indices[np.repeat(counted, sizes)]
+        indptr = offsets_of(sizes * counted).astype(counts.indptr.dtype)
+        present = sparse.csr_array((np.ones(len(terms), bool), terms, indptr), counts.shape)
+        is_shared = np.bincount(terms, minlength=counts.shape[1]) > 1
         lengths = (present @ is_shared.astype(np.int32)).astype(np.float64)
         sample = np.flatnonzero(lengths)
         wanted = max(_LEAST_SAMPLE, int(len(sample) * _SAMPLED_TERMS / max(lengths.sum(), 1)))
@@ -63,7 +67,8 @@ class PointRecognizer:
     points: np.ndarray
 
     @classmethod
-    def of(cls, points: np.ndarray) -> "PointRecognizer":
+    def of(cls, points: np.ndarray, counted: np.ndarray) -> "PointRecognizer":
+        points = points if counted.all() else points * counted[:, None]
         filled = np.flatnonzero(points.any(axis=1))
         return cls(filled[evenly_spaced(len(filled), _LEAST_SAMPLE)], points)
 

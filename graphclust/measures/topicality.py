@@ -16,6 +16,7 @@ from graphclust.measures import measure
 
 _TEXTS_TRIED, _CANDIDATES = 400, 2000
 _LEAST_TEXTS = 30
+_MOST_NEIGHBORS, _TEXTS_FOR_A_NEIGHBOR = 10, 25
 _STAND_INS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])  # places from the neighbour, among the texts ordered by length
 _STANDARD_ERRORS = 3
 
@@ -38,20 +39,27 @@ def _least_lift(vectors: sparse.csr_array) -> float:
     by_frequency = np.argsort(-np.bincount(vectors.indices, minlength=vectors.shape[1]), kind="stable")
     halves = [unit_length(vectors[:, by_frequency[first::2]]) for first in (0, 1)]
     cosines = [(half[tried] @ half.T).toarray() for half in halves]
-    each = np.arange(len(tried))
     for cosine in cosines:
-        cosine[each, tried] = 0
+        cosine[np.arange(len(tried)), tried] = 0
+    k = min(_MOST_NEIGHBORS, vectors.shape[0] // _TEXTS_FOR_A_NEIGHBOR)
     found, chance = np.zeros((2, len(tried)))
     for finding, testing, half in zip(cosines, cosines[::-1], halves[::-1], strict=True):
-        neighbor = finding.argmax(axis=1)
-        has_one = finding[each, neighbor] > 0
+        each, neighbor = _nearest(finding, k)
         # Long texts are like every other, so chance is taken from texts as long as the neighbour.
         by_length = np.argsort(np.diff(half.indptr), kind="stable")
         stand_ins = by_length[np.clip(np.argsort(by_length)[neighbor, None] + _STAND_INS, 0, len(by_length) - 1)]
-        found += has_one * testing[each, neighbor]
-        chance += has_one * np.average(testing[each[:, None], stand_ins], axis=1, weights=stand_ins != tried[:, None])
+        usual = testing[each[:, None], stand_ins].sum(axis=1) / (stand_ins != tried[each, None]).sum(axis=1)
+        found += np.bincount(each, testing[each, neighbor], len(tried))
+        chance += np.bincount(each, usual, len(tried))
     if not found.any():
         return 0.0
     # A pair is often counted from both ends, which halves the number of independent trials.
     margin = _STANDARD_ERRORS * np.std(found - chance) / np.sqrt(len(tried) / 2)
     return max(found.mean() - margin, 0) / max(chance.mean(), found.mean() / 1000)
+
+
+def _nearest(cosines: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and columns of each row's k largest positive entries, with any that tie."""
+    least = np.partition(cosines, -k, axis=1)[:, -k, None]
+    row, column = np.nonzero(cosines >= np.maximum(least, np.finfo(np.float32).tiny))
+    return row, column

@@ -25,6 +25,7 @@ class StoreShelf:
     def __init__(self, store: Store):
         self._store = store
         self._is_filled = store.version() > 0
+        self._embedded: dict[str, dict[str, np.ndarray]] = {}
 
     def counts(self, content_key: str, language: str | None) -> TermCounts | None:
         return self._look_up(lambda connection: load_counts(connection, content_key, language))
@@ -32,8 +33,12 @@ class StoreShelf:
     def boilerplate(self, content_key: str, counts: TermCounts) -> Boilerplate | None:
         return self._look_up(lambda connection: load_boilerplate(connection, content_key, counts))
 
-    def embeddings(self, model: str, text_keys: Sequence[str]) -> dict[str, np.ndarray] | None:
-        return self._look_up(lambda connection: load_embeddings(connection, model, text_keys))
+    def embeddings(self, model: str, text_keys: Sequence[str]) -> dict[str, np.ndarray]:
+        """Vectors by the keys of their texts. Those that the caller adds are found again before they are stored."""
+        known = self._embedded.setdefault(model, {})
+        if lacking := [key for key in text_keys if key not in known]:
+            known.update(self._look_up(lambda connection: load_embeddings(connection, model, lacking)) or {})
+        return known
 
     def graph(self, key: str, items: Items) -> Graph | None:
         def load(connection: Connection) -> Graph | None:

@@ -3,7 +3,7 @@
 from graphclust.workflows.scoring import Scores
 
 # Shuffled words give up to about 1: the parts of an address or a hyphenated word still travel together.
-_LEAST_TOPICALITY = 1.25
+_LEAST_TOPICALITY = 1.15
 _CLEAR_RECOGNITION = 0.8
 
 
