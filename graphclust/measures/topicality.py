@@ -42,11 +42,12 @@ def _least_lift(vectors: sparse.csr_array) -> float:
     for cosine in cosines:
         cosine[np.arange(len(tried)), tried] = 0
     k = min(_MOST_NEIGHBORS, vectors.shape[0] // _TEXTS_FOR_A_NEIGHBOR)
+    scrambled = np.random.default_rng(0).permutation(vectors.shape[0])  # Sorted texts stand next to their like.
     found, chance = np.zeros((2, len(tried)))
     for finding, testing, half in zip(cosines, cosines[::-1], halves[::-1], strict=True):
         each, neighbor = _nearest(finding, k)
         # Long texts are like every other, so chance is taken from texts as long as the neighbour.
-        by_length = np.argsort(np.diff(half.indptr), kind="stable")
+        by_length = np.lexsort((scrambled, np.diff(half.indptr)))
         stand_ins = by_length[np.clip(np.argsort(by_length)[neighbor, None] + _STAND_INS, 0, len(by_length) - 1)]
         usual = testing[each[:, None], stand_ins].sum(axis=1) / (stand_ins != tried[each, None]).sum(axis=1)
         found += np.bincount(each, testing[each, neighbor], len(tried))
