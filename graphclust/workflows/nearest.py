@@ -75,7 +75,7 @@ def joined_by_vectors(corpus: Corpus, new: Documents, by_words: Neighbors) -> tu
     by_vectors = nearest_points(known.points, by_words.index.shape[1], known.centred(theirs.vectors))
 
     def least() -> float:
-        sample = known.points[~known.is_blank][evenly_spaced(np.count_nonzero(~known.is_blank), _SAMPLED)]
+        sample = known.points[~known.is_blank][evenly_spaced(int(np.count_nonzero(~known.is_blank)), _SAMPLED)]
         own = similarity(nearest_points(known.points, _NEIGHBORS_FOR_SIMILARITY + 1, sample).weight[:, 1:])
         return float(min(np.quantile(own, _RAREST_SHARE), _SHARE_OF_USUAL * np.median(own)))
 
