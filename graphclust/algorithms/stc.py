@@ -18,7 +18,7 @@ BASE_CLUSTERS = Parameter("base_clusters", int, "How many of the best phrases ar
 OVERLAP = Parameter(
     "overlap",
     float,
-    "Phrases merge when each shares more than this of its texts; by default the least of 0.4 to 0.7 that makes no chain.",
+    "Phrases merge when each shares more than this of its texts; 0.4, and up to 0.7 if they would form a chain.",
     minimum=0,
     maximum=1,
 )
@@ -134,7 +134,7 @@ def base_scores(
 
 
 def _is_chained(sizes: np.ndarray, support: np.ndarray, component: np.ndarray) -> bool:
-    """Whether the largest cluster is far larger than any of its phrases, as when one link led to another."""
+    """Whether the largest cluster is far larger than any of its phrases. Each array has an entry for each phrase."""
     return len(sizes) > 0 and sizes.max() > _MOST_GROWTH * support[component == component[sizes.argmax()]].max()
 
 

@@ -158,7 +158,7 @@ def _query_scores(corpus: Corpus, query: str) -> tuple[np.ndarray, list[str]]:
     if not terms:
         raise InputError(f"The query {brief(query)} has no usable word; stop words and plain numbers are not indexed.")
     known = [term for term in dict.fromkeys(terms) if term >= 0]
-    index = corpus.once(lambda: Bm25.of(counts.matrix), "bm25", id(counts))
+    index = corpus.once(lambda: Bm25.of(counts.matrix), "bm25", counts.language)
     return index.scores(known)[corpus.items.vertex], [counts.spellings[term] for term in known]
 
 
