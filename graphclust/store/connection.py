@@ -147,8 +147,9 @@ def _interruptible(connection: Connection) -> Iterator[None]:
     """DuckDB turns Ctrl-C into a RuntimeError, and would let the statement run on."""
     try:
         yield
-    except RuntimeError as error:
-        if str(error) != "Query interrupted":
+    except (RuntimeError, duckdb.InvalidInputException) as error:
+        # The second is its wording for Ctrl-C while it reads an Arrow table of ours.
+        if str(error) != "Query interrupted" and "Arrow data failed: KeyboardInterrupt" not in str(error):
             raise
         connection.interrupt()
         raise KeyboardInterrupt from None
