@@ -29,7 +29,7 @@ def steps(page):
         page.get_by_label("Search for").fill("reward")
         page.keyboard.press("Enter")
 
-    yield "open a cluster", click("Open cluster 3"), ".st-key-network .main-svg"
+    yield "open a cluster", click("Open cluster 1"), ".st-key-network .main-svg"
     yield "its doubtful documents", lambda: page.get_by_text("Doubtful").click(), "text=of its links inside"
     yield "open a document", click("Open doubtful document"), "text=Nearest documents"
     yield "Runs", click("Runs", "link"), ".gc-table"
@@ -50,7 +50,7 @@ def main():
         if given.db:
             shutil.copy(given.db, path)
         else:
-            gc.Database(path).run_each(given.corpora / f"{given.corpus}.parquet", ["kmeans", "auto"])
+            gc.Database(path).run_each(given.corpora / f"{given.corpus}.parquet", ["kmeans", "auto"], k=50)
         times = {}
         with serving(path) as address, browser_page(20) as page:
             started = time.perf_counter()

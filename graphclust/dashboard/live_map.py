@@ -29,7 +29,7 @@ def show_map(
         figure = _figure(explorer, run_key, explorer.result.level, "\n".join(explorer.names), color)
         with place:
             controls.chart(figure, "map", tools=True)
-        rows = [[] if trace.customdata is None else trace.customdata for trace in figure.data]
+        rows: list[Any] = [[] if trace.customdata is None else trace.customdata for trace in figure.data]
         marks = {
             "points": None if picked is None else [np.flatnonzero(np.isin(each, picked)).tolist() for each in rows],
             "cluster": cluster,

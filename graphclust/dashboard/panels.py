@@ -44,7 +44,12 @@ class Panels:
         values["expected density"] = markup.number(result.scores["expected_density"])
         if "f_measure" in result.scores:
             values["F-measure"] = markup.number(result.scores["f_measure"])
+        is_stored_level = result.level == self.run.level  # At another, these two would take a while to work out.
+        if is_stored_level and "clarity" in result.scores:
+            values["clarity"] = markup.number(result.scores["clarity"])
         markup.figures(values)
+        if is_stored_level and result.verdict:
+            markup.note(result.verdict)
         listed = self.clusters
         if len(listed) > _PAGE:
             wanted = st.text_input("Find a cluster", placeholder="Find a cluster by name or keyword", **_UNLABELLED)

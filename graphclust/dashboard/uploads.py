@@ -41,6 +41,9 @@ def choose_columns(preview: "gc.Preview", key: str) -> dict[str, Any] | None:
         markup.notice("Choose the column that holds the text.")
         return None
     # An empty name says that there is none, which is needed only to overrule a guess.
-    roles = {"id": id or ("" if preview.id else None), "label": label or ("" if preview.label else None)}
+    roles: dict[str, Any] = {
+        "id": id or ("" if preview.id else None),
+        "label": label or ("" if preview.label else None),
+    }
     roles["text"] = text[0] if len(text) == 1 else text or None
     return {name: roles[name] for name in ("text", "id", "label") if roles[name] is not None}

@@ -39,7 +39,7 @@ def layout(graph: Graph, seed: int = 0) -> np.ndarray:
         with progress.step("Laying out the map"):
             adjacency = graph.adjacency if linked.all() else graph.adjacency[linked][:, linked]
             places[linked] = _upright(_multilevel(_by_rank(adjacency), np.random.default_rng(seed)))
-    places[~linked] = _rows_under(places[linked], np.count_nonzero(~linked))
+    places[~linked] = _rows_under(places[linked], int((~linked).sum()))
     return places
 
 

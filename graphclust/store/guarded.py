@@ -67,7 +67,7 @@ def _answer(connection: Connection, query: str, rows: int) -> pa.Table:
             raise InputError(f"Give one statement at a time; this text has {len(statements)}.")
         if statements[0].type.name not in _QUESTIONS:
             raise InputError("Only queries that read, such as SELECT, can run here.")
-        reader = connection.execute(query).to_arrow_reader(1000)
+        reader = connection.sql(query).to_arrow_reader(1000)
         batches, count, size = [], 0, 0
         for batch in reader:
             count, size = count + batch.num_rows, size + batch.nbytes

@@ -64,7 +64,7 @@ def _number_steps(numbers: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, 
     """Each value, or ranges that hold about as many documents each."""
     starts = np.unique(numbers)
     if len(starts) > _MOST_STEPS:
-        starts = np.unique(np.quantile(numbers, np.arange(_RANGES) / _RANGES, weights=counts, method="inverted_cdf"))
+        starts = np.unique(np.sort(np.repeat(numbers, counts))[counts.sum() * np.arange(_RANGES) // _RANGES])
     group = np.searchsorted(starts, numbers, "right") - 1
     ends = pd.Series(numbers).groupby(group).max()
     digits = 15 if (numbers == numbers.round()).all() or len(starts) > _RANGES else 6

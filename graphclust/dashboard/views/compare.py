@@ -20,7 +20,7 @@ def show() -> None:
         markup.notice("There is nothing to compare with yet: make a second run, or one with reference classes.")
         return
     comparison = gc.compare(
-        run.explore().result, None if other == _CLASSES else stored.load(listed, other).explore().result
+        run.explore().result, None if other == _CLASSES else stored.load(listed, int(other)).explore().result
     )
     moves = comparison.pairs[comparison.pairs["moved"]]
     count, agreement = moves["documents"].sum(), comparison.agreement

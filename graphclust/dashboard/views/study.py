@@ -57,7 +57,7 @@ def _show_figure(study: "gc.Study") -> None:
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="center"):
             measures = list(study.measures)
-            settings = {"label_visibility": "collapsed", "width": 260}
+            settings: dict[str, Any] = {"label_visibility": "collapsed", "width": 260}
             measure = address.bound(st.selectbox, "Measure", "measure", measures, measures[0], **settings)
             markup.note(
                 f"{gc.MEASURES[measure].summary if measure in gc.MEASURES else ''} Click a point to open its run."
