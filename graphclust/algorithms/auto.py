@@ -42,8 +42,9 @@ def auto(graph: Graph, corpus: Corpus | None = None, *, k: int | None = None, se
     rungs = ladder(flow, seed)
     if k is None:
         clearest = _clearest(rungs, clarity)
-        is_small = len(members) < _LEAST_TO_SHARPEN
-        candidates = [rungs[clearest[0]]] if is_small else sharpened(flow, rungs, clearest, seed)
+        candidates = [rungs[clearest[0]]]
+        if len(members) >= _LEAST_TO_SHARPEN:
+            candidates += sharpened(flow, rungs, clearest, seed)
     else:
         candidates = with_exactly(k, flow, rungs, seed)
     chosen = max(candidates, key=clarity) if len(candidates) > 1 else candidates[0]

@@ -11,6 +11,8 @@ from graphclust.graph.flow import Flow
 
 _LOWEST, _HIGHEST = 1 / 8, 64
 _EDGES_WORTH_A_THREAD = 50_000
+_LEAST_TO_CONTRACT = 30_000  # vertices
+_ATOM = 8  # The resolution of size / 8 makes groups of about this many vertices.
 _LEVELS_EACH_WAY = 2
 _LEVEL_RATIO = 2.5  # of the numbers of clusters at two neighbouring levels
 _RUNGS_TO_MERGE_FROM = 4
@@ -33,15 +35,20 @@ def ladder(flow: Flow, seed: int) -> list[Rung]:
     """A partition at every half octave of resolution, the coarsest first.
 
     Each starts from the one an octave finer. That makes two chains, which two cores can descend at once.
+    A large graph is first contracted to small tight groups, so its rungs are rough until they are sharpened.
     """
-    top = 2.0 ** np.floor(np.log2(np.clip(np.sqrt(len(flow.volume)) / 2, 2, _HIGHEST)))
+    size = len(flow.volume)
+    top, atom = 2.0 ** np.floor(np.log2(np.clip(np.sqrt(size) / 2, 2, _HIGHEST))), np.arange(size)
+    if size > _LEAST_TO_CONTRACT:
+        atoms = Rung.of(0, communities(flow, size / _ATOM, None, np.random.default_rng(seed)))
+        flow, atom = flow.contracted(atoms.labels, atoms.groups), atoms.labels
 
     def descend(chain: int) -> list[Rung]:
         random, resolution, labels = np.random.default_rng([seed, chain]), top * 2 ** (-chain / 2), None
         rungs: list[Rung] = []
         while resolution >= _LOWEST and not (rungs and rungs[-1].groups == 1):
             labels = communities(flow, resolution, labels, random)
-            rungs.append(Rung.of(float(resolution), labels))
+            rungs.append(Rung.of(float(resolution), labels[atom]))
             resolution /= 2
         return rungs
 
@@ -55,10 +62,8 @@ def sharpened(flow: Flow, rungs: list[Rung], places: list[int], seed: int) -> li
     One pass of Leiden is easily stuck, and where depends on luck. So the groups of vertices that these rungs and the
     next finer ones all keep together are contracted, and that small graph is searched several times from scratch.
     """
-    cores = np.zeros(len(flow.volume), np.int64)
-    for rung in rungs[min(places) : max(places) + 3]:
-        cores = np.unique(cores * rung.groups + rung.labels, return_inverse=True)[1]
-    small = flow.contracted(cores.astype(np.int32), int(cores.max()) + 1)
+    cores = _common(rungs[min(places) : max(places) + 3])
+    small = flow.contracted(cores, int(cores.max()) + 1)
 
     def search(number: int) -> Rung:
         resolution, random = rungs[places[number]].resolution, np.random.default_rng([seed, 2 + number])
@@ -68,6 +73,14 @@ def sharpened(flow: Flow, rungs: list[Rung], places: list[int], seed: int) -> li
         return Rung.of(resolution, communities(flow, resolution, best[cores], random))
 
     return _each(search, len(places), flow)
+
+
+def _common(rungs: list[Rung]) -> np.ndarray:
+    """The groups of vertices that are together in every one of the rungs."""
+    labels = rungs[0].labels
+    for rung in rungs[1:]:
+        labels = np.unique(labels * np.int64(rung.groups) + rung.labels, return_inverse=True)[1]
+    return labels.astype(np.int32)
 
 
 def _each(work: Callable[[int], Outcome], count: int, flow: Flow) -> list[Outcome]:
@@ -132,8 +145,8 @@ def finer_levels(flow: Flow, chosen: Rung, rungs: list[Rung], random: np.random.
         higher = [rung for rung in rungs if rung.groups > chosen.groups]
         if not higher:
             return
-        resolution, flow = _nearest(higher, chosen.groups * _LEVEL_RATIO).resolution, flow.within(chosen.labels)
-        level = Rung.of(resolution, communities(flow, resolution, None, random))
+        model, flow = _nearest(higher, chosen.groups * _LEVEL_RATIO), flow.within(chosen.labels)
+        level = Rung.of(model.resolution, communities(flow, model.resolution, _common([chosen, model]), random))
         if level.groups <= chosen.groups:
             return
         chosen = level

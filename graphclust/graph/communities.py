@@ -10,6 +10,7 @@ from graphclust.core.kernels import kernel
 from graphclust.graph.flow import Flow
 
 _STRICTLY = 1e-9  # of a vertex's volume. Rounding alone must never move it, or the moves might not end.
+_RUN, _LEAST_RUNS = 16, 500
 
 
 def communities(flow: Flow, resolution: float, start: np.ndarray | None, random: np.random.Generator) -> np.ndarray:
@@ -19,7 +20,7 @@ def communities(flow: Flow, resolution: float, start: np.ndarray | None, random:
     labels = place.copy() if start is None else start.astype(np.int32)
     while True:
         size = len(labels)
-        order = random.permutation(size).astype(np.int32)
+        order = _shuffled(size, random)
         _move_vertices(flow, labels, price, order.copy(), may_empty=True)
         parts, pull = np.arange(size, dtype=np.int32), np.zeros(size)
         _refine(*flow, labels, price, order, parts, flow.volume.copy(), pull, np.empty(size + 1, np.int32))
@@ -49,6 +50,14 @@ def modularity(flow: Flow, resolution: float, labels: np.ndarray) -> float:
 def renumber(labels: np.ndarray) -> int:
     """Number the groups from 0, in place and in order of appearance. Returns how many there are."""
     return _renumber(labels, np.full(len(labels), -1, np.int32))
+
+
+def _shuffled(size: int, random: np.random.Generator) -> np.ndarray:
+    """A large graph is visited in short runs of vertices, whose edges lie together in memory."""
+    if size < _RUN * _LEAST_RUNS:
+        return random.permutation(size).astype(np.int32)
+    order = (random.permutation(size // _RUN + 1)[:, None] * _RUN + np.arange(_RUN)).ravel()
+    return order[order < size].astype(np.int32)
 
 
 def _move_vertices(flow: Flow, labels: np.ndarray, price: float, queue: np.ndarray, may_empty: bool) -> None:

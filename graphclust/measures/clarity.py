@@ -1,6 +1,6 @@
 """Clarity: how much a clustering tells about the texts, discounted by how often they contradict it. It is our own.
 
-    clarity = H * retention^(2.5 - w) * recognition^(8 w),    w = n / (n + 2000)
+    clarity = H * retention^(2.5 - 2 w) * recognition^(10 w),    w = n / (n + 2000)
 
 H is the entropy of the cluster sizes in bits, so it rewards detail. Retention is the share of a text's edge weight
 that stays in its cluster, and recognition the share of texts whose words alone lead back to their cluster. Both
@@ -22,7 +22,7 @@ from graphclust.measures.groups import ratio, vertex_groups
 from graphclust.measures.recognition import PointRecognizer, Recognizer, WordRecognizer
 from graphclust.measures.sharing import shared
 
-_RETENTION_POWER, _RECOGNITION_POWER = 2.5, 8
+_RETENTION_POWER, _RETENTION_CEDED, _RECOGNITION_POWER = 2.5, 2, 10
 _TEXTS_FOR_HALF_A_SAY = 2000
 _LEAST_VOLUME = 0.1  # Below it are the isolated, and near-copies, whose number must not skew their cluster's words.
 
@@ -59,7 +59,7 @@ class Judge:
             return 0.0
         retention = _beyond_chance(np.bincount(labels, self.flow.kept(labels)) / whole, share, share)
         say = whole / (whole + _TEXTS_FOR_HALF_A_SAY) if self.recognizers else 0
-        clarity = -float(filled @ np.log2(filled)) * retention ** (_RETENTION_POWER - say)
+        clarity = -float(filled @ np.log2(filled)) * retention ** (_RETENTION_POWER - _RETENTION_CEDED * say)
         for recognizer, part in self.recognizers.items() if clarity else ():
             clarity *= _beyond_chance(*self.recognized(recognizer, labels), share) ** (_RECOGNITION_POWER * say * part)
         return clarity
