@@ -193,7 +193,7 @@ def _best_rows(corpus: Corpus, scores: np.ndarray, top: int) -> list[int]:
     """Ties go by content and then by id, so the order of the stored rows does not matter."""
     least = np.partition(scores, -top)[-top] if top < len(scores) else 0
     rows = np.flatnonzero((scores >= least) & (scores > 0))
-    names = [corpus.items.names[row] for row in rows.tolist()]
+    names = np.array([corpus.items.names[row] for row in rows.tolist()])
     return rows[np.lexsort((names, corpus.items.vertex[rows], -scores[rows]))[:top]].tolist()
 
 
