@@ -66,11 +66,15 @@ def options_of(algorithm: Algorithm) -> list[Parameter]:
     return list({option.name: option for option in (*shared, *algorithm.parameters)}.values())
 
 
+def works_on_words_alone(algorithm: Algorithm) -> bool:
+    return not algorithm.reads_embeddings and GRAPH_OPTIONS[0] not in options_of(algorithm)
+
+
 def run_algorithm(corpus: Corpus, name: str, options: Mapping[str, Any], scoring: Corpus | None = None) -> Result:
     """Cluster, name and score. Scores are taken on `scoring`, by default the same for all of a collection's runs."""
     algorithm = ALGORITHMS.named(name)
     accepted = options_of(algorithm)
-    if corpus.options["embed_weight"] and not algorithm.reads_embeddings and GRAPH_OPTIONS[0] not in accepted:
+    if corpus.options["embed_weight"] and works_on_words_alone(algorithm):
         raise InputError(f"{name} works on words alone, so it can use no embeddings or vectors.")
     values = resolve(accepted, options) | corpus.options
     asked = {option.name: values[option.name] for option in accepted if values[option.name] != option.default}

@@ -22,7 +22,7 @@ from graphclust.store.connection import Store
 from graphclust.store.searched import searched_corpus
 from graphclust.workflows.inputs import read_input
 from graphclust.workflows.nearest import nearest_known
-from graphclust.workflows.pipeline import options_of, refuse_unknown, run_algorithm
+from graphclust.workflows.pipeline import options_of, refuse_unknown, run_algorithm, works_on_words_alone
 from graphclust.workflows.result import Result
 from graphclust.workflows.run import Run, load_run, save_results
 
@@ -147,8 +147,10 @@ def search(
     rows = _best_rows(corpus, scores, top)
     if not rows:
         return Search(store, run_id, words, np.empty(0), None)
-    found = Corpus(_as_results(corpus.documents, rows, scores[rows], asked), options)
-    return Search(store, run_id, words, scores[rows], run_algorithm(found, algorithm, options))
+    found = _as_results(corpus.documents, rows, scores[rows], asked)
+    if works_on_words_alone(ALGORITHMS[algorithm]):
+        found = replace(found, vectors=None)
+    return Search(store, run_id, words, scores[rows], run_algorithm(Corpus(found, options), algorithm, options))
 
 
 def _query_scores(corpus: Corpus, query: str) -> tuple[np.ndarray, list[str]]:

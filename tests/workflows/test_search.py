@@ -81,6 +81,12 @@ def test_a_search_of_numbered_rows_can_be_saved(db):
     assert found.save().documents.ids == [str(row) for row in ids(found)]
 
 
+@pytest.mark.parametrize("algorithm", ["auto", "stc", "stars"])
+def test_documents_that_came_with_vectors_can_be_searched(db, algorithm):
+    db.run(sample()[0], vectors=np.random.default_rng(0).normal(size=(150, 8)))
+    assert db.search("coral", algorithm).clusters
+
+
 def test_added_documents_are_found(db):
     run = db.run()
     assert not db.search("zebra").hits
