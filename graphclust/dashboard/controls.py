@@ -17,6 +17,7 @@ TABLE_FORMATS = {"xlsx": "Excel", "csv": "CSV", "parquet": "Parquet"}
 
 def chart(figure: Any, key: str, on_select: Callable[[Any], None] | None = None, tools: bool = False) -> None:
     """`on_select` gets what was clicked. `tools` are for moving about and selecting."""
+    # The buttons are listed because Plotly's own set has one that uploads the chart.
     buttons = [["pan2d", "lasso2d", "select2d", "resetScale2d", "toImage"]] if tools else [["toImage"]]
     config = {"displayModeBar": tools or "hover", "modeBarButtons": buttons, "displaylogo": False, "scrollZoom": tools}
     settings: dict[str, Any] = {"config": config}
@@ -76,7 +77,7 @@ def algorithm_names() -> list[str]:
 
 def parameter_form(parameters: Sequence["gc.Parameter"], prefix: str) -> dict[str, Any]:
     """A field for each declared parameter. Returns the values that are not the default."""
-    values = {}
+    values, parameters = {}, sorted(parameters, key=lambda parameter: parameter.kind is bool)
     for start in range(0, len(parameters), 2):
         for parameter, column in zip(parameters[start:], st.columns(2, vertical_alignment="bottom"), strict=False):
             with column:
@@ -91,7 +92,7 @@ def _field(parameter: "gc.Parameter", key: str) -> Any:
     shared: dict[str, Any] = {"key": key, "help": parameter.help}
     if parameter.kind is bool:
         return st.checkbox(label, bool(default), **shared)
-    shared["placeholder"] = "none" if parameter.kind is tuple else "automatic"
+    shared["placeholder"] = "none" if parameter.kind is tuple else "default"
     if parameter.choices:
         index = None if default is None else parameter.choices.index(default)
         return st.selectbox(label, parameter.choices, index, **shared)

@@ -155,7 +155,7 @@ class Panels:
             for row, document in documents.iterrows():
                 markup.card(
                     f"{kind} {row}",
-                    document["id"],
+                    document["id"] if isinstance(document["id"], str) else f"Document {document['id']}",
                     partial(open_document, document["id"]),
                     color=self._color(document["cluster"]),
                     aside=aside(document),

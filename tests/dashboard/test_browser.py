@@ -105,6 +105,7 @@ def test_the_exported_page_works_from_a_file(page, run, cli, tmp_path):
     cli("export", run.run_id, "--db", run.store.path, "--out", "run.html")
     page.goto((tmp_path / "run.html").as_uri())
     page.locator(".annotation", has_text=HOSTILE).click()
+    expect(page.locator(".modebar-btn")).to_have_count(5)
     expect(page.locator("h2")).to_have_text(HOSTILE)
     expect(page.locator(".card")).to_have_count(run.clusters[0].size)
     place = point_at(page)

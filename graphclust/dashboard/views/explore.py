@@ -115,7 +115,7 @@ def _show_details(panels: Panels, cluster: int, color: str) -> None:
             markup.note("None: no edge leads to another cluster.")
     if explorer.columns:
         with boxes[2]:
-            usual = color or next((name for name in explorer.columns if name.lower() == "year"), explorer.columns[0])
+            usual = color or next((name for name in explorer.columns if "year" in name.lower()), explorer.columns[0])
             column = address.bound(st.selectbox, "**Spread over**", "spread", explorer.columns, usual)
             controls.chart(explorer.spread_chart(cluster, column), "spread chart")
 

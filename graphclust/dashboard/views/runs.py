@@ -34,6 +34,7 @@ def show() -> None:
     scores = stored.database().sql("FROM run_scores").set_index("run_id").reindex(listed.index)
     known = [name for name in gc.MEASURES if name in scores and scores[name].notna().any()]
     known.sort(key=lambda name: _LEADING.index(name) if name in _LEADING else len(_LEADING))
+    st.space("xsmall")  # for the grid's own toolbar
     measures = known if every else [name for name in known if name in _LEADING]
     table = _table(listed).join(scores[measures]).reset_index(names="run")
     picked = st.dataframe(

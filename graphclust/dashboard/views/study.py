@@ -74,11 +74,11 @@ def _offer_new() -> None:
         reading = None
         with markup.errors_shown():
             reading = choose_columns(previewed([upload], {}), upload.file_id)
-    is_full = st.toggle("The full grid of 3,520 runs, not a short one")
+    is_short = st.toggle("A short grid", help="Many times quicker, but the verdict rests on few real clusterings.")
     if st.button("Run the study", type="primary", disabled=reading is None):
         with markup.errors_shown():
             with controls.showing_progress():
-                source, grid = rewound([upload] if upload else []), {} if is_full else _SHORT_GRID
+                source, grid = rewound([upload] if upload else []), _SHORT_GRID if is_short else {}
                 study = stored.database().study(source, **(reading or {}), **grid)
             address.open_page("Study", study=study.study_id)
 
