@@ -6,7 +6,16 @@ from dataclasses import replace
 import numpy as np
 
 from graphclust.algorithms import algorithm
-from graphclust.algorithms.auto_ladder import Rung, coarser_levels, finer_levels, ladder, sharpened, with_exactly
+from graphclust.algorithms.auto_ladder import (
+    LARGE,
+    Rung,
+    coarser_levels,
+    each_of,
+    finer_levels,
+    ladder,
+    sharpened,
+    with_exactly,
+)
 from graphclust.core.clustering import Clustering
 from graphclust.core.errors import InputError
 from graphclust.core.parameters import SEED, K
@@ -16,8 +25,7 @@ from graphclust.graph.graph import Graph
 from graphclust.measures.clarity import Judge
 
 # Fine rungs cost the most to judge, so the search ends once clarity has fallen to this part of its best.
-_HOPELESS = 0.5
-_RUNGS_SHARPENED = 4
+_HOPELESS = 0.7
 _LEAST_TO_SHARPEN = 120  # vertices. A page of search results gains too little for the time.
 
 
@@ -31,23 +39,23 @@ def auto(graph: Graph, corpus: Corpus | None = None, *, k: int | None = None, se
     judge, members = Judge.of(graph, corpus), _members(graph, corpus, k)
     flow, random = judge.flow.among(members), np.random.default_rng(seed)
 
-    def of_everyone(labels: np.ndarray, outsiders: int) -> np.ndarray:
-        spread = np.full(graph.vertex_count, outsiders, np.int32)
-        spread[members] = labels
-        return spread
-
     def clarity(rung: Rung) -> float:
-        return judge.clarity(of_everyone(rung.labels, rung.groups)) if graph.edge_count else 0.0
+        labels = np.full(graph.vertex_count, rung.groups, np.int32)
+        labels[members] = rung.labels
+        return judge.clarity(labels) if graph.edge_count else 0.0
+
+    def clarities(rungs: list[Rung]) -> list[float]:
+        return each_of(lambda place: clarity(rungs[place]), len(rungs), flow)
 
     rungs = ladder(flow, seed)
     if k is None:
-        clearest = _clearest(rungs, clarity)
+        clearest = _clearest(rungs, clarities)
         candidates = [rungs[clearest[0]]]
         if len(members) >= _LEAST_TO_SHARPEN:
-            candidates += sharpened(flow, rungs, clearest, seed)
+            candidates += sharpened(flow, rungs, clearest[: 2 if len(members) >= LARGE else 4], seed)
     else:
         candidates = with_exactly(k, flow, rungs, seed)
-    chosen = max(candidates, key=clarity) if len(candidates) > 1 else candidates[0]
+    chosen = candidates[np.argmax(clarities(candidates)) if len(candidates) > 1 else 0]
 
     def level(labels: np.ndarray) -> Clustering:
         return Clustering.from_vertices(graph.items, members, labels, _strengths(flow, labels))
@@ -60,14 +68,14 @@ def auto(graph: Graph, corpus: Corpus | None = None, *, k: int | None = None, se
     )
 
 
-def _clearest(rungs: list[Rung], clarity: Callable[[Rung], float]) -> list[int]:
-    """The places of the best few rungs, the best first."""
+def _clearest(rungs: list[Rung], clarities: Callable[[list[Rung]], list[float]]) -> list[int]:
+    """The places of the rungs, the best first. They are judged two at a time."""
     scores: list[float] = []
-    for rung in rungs:
-        scores.append(clarity(rung))
-        if rung.resolution > 1 and scores[-1] < _HOPELESS * max(scores):
+    for start in range(0, len(rungs), 2):
+        scores += clarities(rungs[start : start + 2])
+        if rungs[start].resolution > 1 and max(scores[start:]) < _HOPELESS * max(scores):
             break
-    return sorted(range(len(scores)), key=lambda place: -scores[place])[:_RUNGS_SHARPENED]
+    return sorted(range(len(scores)), key=lambda place: -scores[place])
 
 
 def _members(graph: Graph, corpus: Corpus | None, k: int | None) -> np.ndarray:

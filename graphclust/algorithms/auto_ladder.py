@@ -9,10 +9,10 @@ from graphclust.core.kernels import in_parallel
 from graphclust.graph.communities import communities, modularity, renumber, settled
 from graphclust.graph.flow import Flow
 
-_LOWEST, _HIGHEST = 1 / 8, 64
+LARGE = 50_000  # vertices
+
+_LOWEST, _HIGHEST = 1 / 8, 32
 _EDGES_WORTH_A_THREAD = 50_000
-_LEAST_TO_CONTRACT = 30_000  # vertices
-_ATOM = 8  # The resolution of size / 8 makes groups of about this many vertices.
 _LEVELS_EACH_WAY = 2
 _LEVEL_RATIO = 2.5  # of the numbers of clusters at two neighbouring levels
 _RUNGS_TO_MERGE_FROM = 4
@@ -32,27 +32,24 @@ class Rung(NamedTuple):
 
 
 def ladder(flow: Flow, seed: int) -> list[Rung]:
-    """A partition at every half octave of resolution, the coarsest first.
+    """A partition at every half octave of resolution, or for a large graph at every octave. The coarsest is first.
 
-    Each starts from the one an octave finer. That makes two chains, which two cores can descend at once.
-    A large graph is first contracted to small tight groups, so its rungs are rough until they are sharpened.
+    Each starts from the one two rungs finer. That makes two chains, which two cores can descend at once.
     """
     size = len(flow.volume)
-    top, atom = 2.0 ** np.floor(np.log2(np.clip(np.sqrt(size) / 2, 2, _HIGHEST))), np.arange(size)
-    if size > _LEAST_TO_CONTRACT:
-        atoms = Rung.of(0, communities(flow, size / _ATOM, None, np.random.default_rng(seed)))
-        flow, atom = flow.contracted(atoms.labels, atoms.groups), atoms.labels
+    top = 2.0 ** np.floor(np.log2(np.clip(np.sqrt(size) / 2, 2, _HIGHEST)))
+    octaves = 1 if size >= LARGE else 0.5
 
     def descend(chain: int) -> list[Rung]:
-        random, resolution, labels = np.random.default_rng([seed, chain]), top * 2 ** (-chain / 2), None
+        random, resolution, labels = np.random.default_rng([seed, chain]), top / 2 ** (chain * octaves), None
         rungs: list[Rung] = []
         while resolution >= _LOWEST and not (rungs and rungs[-1].groups == 1):
             labels = communities(flow, resolution, labels, random)
-            rungs.append(Rung.of(float(resolution), labels[atom]))
-            resolution /= 2
+            rungs.append(Rung.of(float(resolution), labels))
+            resolution /= 4**octaves
         return rungs
 
-    first, second = _each(descend, 2, flow)
+    first, second = each_of(descend, 2, flow)
     return sorted(first + second, key=lambda rung: rung.resolution)
 
 
@@ -72,7 +69,7 @@ def sharpened(flow: Flow, rungs: list[Rung], places: list[int], seed: int) -> li
         best = max(attempts, key=lambda labels: modularity(small, resolution, labels))
         return Rung.of(resolution, communities(flow, resolution, best[cores], random))
 
-    return _each(search, len(places), flow)
+    return each_of(search, len(places), flow)
 
 
 def _common(rungs: list[Rung]) -> np.ndarray:
@@ -83,7 +80,8 @@ def _common(rungs: list[Rung]) -> np.ndarray:
     return labels.astype(np.int32)
 
 
-def _each(work: Callable[[int], Outcome], count: int, flow: Flow) -> list[Outcome]:
+def each_of(work: Callable[[int], Outcome], count: int, flow: Flow) -> list[Outcome]:
+    """`work` of each number below `count`, on threads if the graph is large enough to repay them."""
     is_large = len(flow.weights) > _EDGES_WORTH_A_THREAD
     return in_parallel(work, range(count)) if is_large else list(map(work, range(count)))
 

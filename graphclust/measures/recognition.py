@@ -46,18 +46,18 @@ class WordRecognizer:
         """For each text of the sample, the likeliest group."""
         group_lengths = np.bincount(labels, self.lengths).astype(np.float64)
         postings, group_count = self.postings, len(group_lengths)
-        table = (
-            np.zeros(postings.shape[1] + 1, np.int32),
-            np.empty(postings.nnz + 1, np.int32),
+        table = (  # Unsigned indices spare the kernels a test for negative ones.
+            np.zeros(postings.shape[1] + 1, np.uint64),
+            np.empty(postings.nnz + 1, np.uint32),
             *np.empty((2, postings.nnz), np.float32),
         )
         scratch = np.zeros(group_count, np.float32)
         shares = group_lengths / max(group_lengths.sum(), 1)
-        _tabulate(postings.indptr, postings.indices, labels, shares, scratch, *table)
+        _tabulate(postings.indptr, postings.indices, labels.astype(np.uint32), shares, scratch, *table)
         own = labels[self.sample]
         shares_without = shares[own] - self.lengths[self.sample] / max(group_lengths.sum(), 1)
-        guesses, met = np.empty(len(own), np.int32), np.empty(group_count + 1, np.int32)
-        _guess(self.rows.indptr, self.rows.indices, postings.indptr, own, shares_without, *table, scratch, met, guesses)
+        guesses = np.empty(len(own), np.int32)
+        _guess(self.rows.indptr, self.rows.indices, postings.indptr, own, shares_without, *table, scratch, guesses)
         return guesses
 
 
@@ -103,12 +103,12 @@ def _tabulate(
     """For each term, the groups that have it, how many of their texts do, and the evidence that it gives."""
     filled = 0
     for term in range(len(indptr) - 1):
-        for entry in range(indptr[term], indptr[term + 1]):
-            group = labels[holders[entry]]
+        for holder in holders[indptr[term] : indptr[term + 1]]:
+            group = labels[np.uint32(holder)]
             groups[filled] = group
             filled += tally[group] == 0
             tally[group] += 1
-        for slot in range(starts[term], filled):
+        for slot in range(np.int64(starts[term]), filled):
             group = groups[slot]
             counts[slot], tally[group] = tally[group], 0
             evidence[slot] = np.log(np.float32(1 + counts[slot] / (shares[group] * (indptr[term + 1] - indptr[term]))))
@@ -127,24 +127,20 @@ def _guess(
     counts: np.ndarray,
     evidence: np.ndarray,
     score: np.ndarray,
-    met: np.ndarray,
     guesses: np.ndarray,
 ) -> None:
     for text in range(len(own)):
-        met_count, best, best_score = 0, own[text], 0.0
-        for entry in range(indptr[text], indptr[text + 1]):
-            term = terms[entry]
+        best, best_score = own[text], 0.0
+        for term in terms[indptr[text] : indptr[text + 1]]:
+            own_count = np.float32(0)
             for slot in range(starts[term], starts[term + 1]):
-                group = groups[slot]
-                if group != best:
-                    met[met_count] = group
-                    met_count += score[group] == 0
-                    score[group] += evidence[slot]
-                elif counts[slot] > 1:
-                    frequency = posting_starts[term + 1] - posting_starts[term]
-                    best_score += np.log(np.float32(1 + (counts[slot] - 1) / (own_shares[text] * frequency)))
-        for slot in range(met_count):
-            group = met[slot]
+                score[groups[slot]] += evidence[slot]
+                own_count += counts[slot] if groups[slot] == best else np.float32(0)
+            if own_count > 1:
+                frequency = posting_starts[term + 1] - posting_starts[term]
+                best_score += np.log(np.float32(1 + (own_count - 1) / (own_shares[text] * frequency)))
+        score[best] = 0
+        for group in range(len(score)):
             if score[group] > best_score:
                 best, best_score = group, score[group]
             score[group] = 0
