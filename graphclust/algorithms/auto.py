@@ -7,7 +7,6 @@ import numpy as np
 
 from graphclust.algorithms import algorithm
 from graphclust.algorithms.auto_ladder import (
-    LARGE,
     Rung,
     coarser_levels,
     each_of,
@@ -15,6 +14,7 @@ from graphclust.algorithms.auto_ladder import (
     ladder,
     sharpened,
     with_exactly,
+    worth_sharpening,
 )
 from graphclust.core.clustering import Clustering
 from graphclust.core.errors import InputError
@@ -52,7 +52,7 @@ def auto(graph: Graph, corpus: Corpus | None = None, *, k: int | None = None, se
         clearest = _clearest(rungs, clarities)
         candidates = [rungs[clearest[0]]]
         if len(members) >= _LEAST_TO_SHARPEN:
-            candidates += sharpened(flow, rungs, clearest[: 2 if len(members) >= LARGE else 4], seed)
+            candidates += sharpened(flow, rungs, worth_sharpening(rungs, clearest), seed)
     else:
         candidates = with_exactly(k, flow, rungs, seed)
     chosen = candidates[np.argmax(clarities(candidates)) if len(candidates) > 1 else 0]

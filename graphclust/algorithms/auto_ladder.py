@@ -9,13 +9,12 @@ from graphclust.core.kernels import in_parallel
 from graphclust.graph.communities import communities, modularity, renumber, settled
 from graphclust.graph.flow import Flow
 
-LARGE = 50_000  # vertices
-
+_LARGE = 50_000  # vertices
 _LOWEST, _HIGHEST = 1 / 8, 32
 _EDGES_WORTH_A_THREAD = 50_000
 _LEVELS_EACH_WAY = 2
 _LEVEL_RATIO = 2.5  # of the numbers of clusters at two neighbouring levels
-_RUNGS_TO_MERGE_FROM = 4
+_RUNGS_SHARPENED = 4
 _ATTEMPTS_ON_CORES = 3
 
 Outcome = TypeVar("Outcome")
@@ -38,7 +37,7 @@ def ladder(flow: Flow, seed: int) -> list[Rung]:
     """
     size = len(flow.volume)
     top = 2.0 ** np.floor(np.log2(np.clip(np.sqrt(size) / 2, 2, _HIGHEST)))
-    octaves = 1 if size >= LARGE else 0.5
+    octaves = 1 if size >= _LARGE else 0.5
 
     def descend(chain: int) -> list[Rung]:
         random, resolution, labels = np.random.default_rng([seed, chain]), top / 2 ** (chain * octaves), None
@@ -53,6 +52,12 @@ def ladder(flow: Flow, seed: int) -> list[Rung]:
     return sorted(first + second, key=lambda rung: rung.resolution)
 
 
+def worth_sharpening(rungs: list[Rung], clearest_first: list[int]) -> list[int]:
+    """On a large graph the coarse rungs come out roughest, so two of them get a second chance whatever they scored."""
+    favoured = [place for place, rung in enumerate(rungs) if rung.resolution in (1, 2) and len(rung.labels) >= _LARGE]
+    return list(dict.fromkeys(favoured + clearest_first))[:_RUNGS_SHARPENED]
+
+
 def sharpened(flow: Flow, rungs: list[Rung], places: list[int], seed: int) -> list[Rung]:
     """Better partitions at the resolutions of these rungs.
 
@@ -61,10 +66,11 @@ def sharpened(flow: Flow, rungs: list[Rung], places: list[int], seed: int) -> li
     """
     cores = _common(rungs[min(places) : max(places) + 3])
     small = flow.contracted(cores, int(cores.max()) + 1)
+    attempt_count = 1 if len(cores) >= _LARGE else _ATTEMPTS_ON_CORES
 
     def search(number: int) -> Rung:
         resolution, random = rungs[places[number]].resolution, np.random.default_rng([seed, 2 + number])
-        attempts = [communities(small, resolution, None, random) for _ in range(_ATTEMPTS_ON_CORES)]
+        attempts = [communities(small, resolution, None, random) for _ in range(attempt_count)]
         attempts = [communities(small, resolution, labels, random) for labels in attempts]
         best = max(attempts, key=lambda labels: modularity(small, resolution, labels))
         return Rung.of(resolution, communities(flow, resolution, best[cores], random))
@@ -94,7 +100,7 @@ def with_exactly(k: int, flow: Flow, rungs: list[Rung], seed: int) -> list[Rung]
         # Past the square of the size, only vertices of next to no volume would still hold together.
         labels = communities(flow, resolution, None, random) if resolution < size**2 else np.arange(size)
         rungs.append(Rung.of(resolution, labels.astype(np.int32)))
-    places = [place for place, rung in enumerate(rungs) if rung.groups >= k][:_RUNGS_TO_MERGE_FROM]
+    places = [place for place, rung in enumerate(rungs) if rung.groups >= k][:_RUNGS_SHARPENED]
     resolution = rungs[places[0]].resolution
     return [
         Rung.of(resolution, settled(flow, resolution, _merged_down(flow, rung, k, resolution)))

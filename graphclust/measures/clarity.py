@@ -9,6 +9,7 @@ gains its say with the number of texts, n. With no words, w is 0. `auto` returns
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,9 +23,19 @@ from graphclust.measures.groups import ratio, vertex_groups
 from graphclust.measures.recognition import PointRecognizer, Recognizer, WordRecognizer
 from graphclust.measures.sharing import shared
 
-_RETENTION_POWER, _RETENTION_CEDED, _RECOGNITION_POWER = 2.5, 2, 10
-_TEXTS_FOR_HALF_A_SAY = 2000
 _LEAST_VOLUME = 0.1  # Below it are the isolated, and near-copies, whose number must not skew their cluster's words.
+
+
+class Factors(NamedTuple):
+    entropy: float
+    retention: float
+    recognition: float
+    examples: float  # the texts that the classifier learnt from
+
+    def clarity(self, ceded: float = 2, recognition_power: float = 10, half_say: float = 2000) -> float:
+        """The formula above. Only benchmarks/clarity.py tries other constants."""
+        say = self.examples / (self.examples + half_say)
+        return self.entropy * self.retention ** (2.5 - ceded * say) * self.recognition ** (recognition_power * say)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,18 +62,20 @@ class Judge:
         return cls(flow, {each: share / sum(shares.values()) for each, share in shares.items()})
 
     def clarity(self, labels: np.ndarray) -> float:
+        return self.factors(labels).clarity()
+
+    def factors(self, labels: np.ndarray) -> Factors:
         """`labels` has a group for every vertex. Vertices count by their volume, so an isolated one does not count."""
-        whole = self.flow.volume.sum()
+        whole = float(self.flow.volume.sum())
         share = np.bincount(labels, self.flow.volume) / whole
         filled = share[share > 0]
         if len(filled) < 2:
-            return 0.0
+            return Factors(0, 0, 0, 0)
         retention = _beyond_chance(np.bincount(labels, self.flow.kept(labels)) / whole, share, share)
-        say = whole / (whole + _TEXTS_FOR_HALF_A_SAY) if self.recognizers else 0
-        clarity = -float(filled @ np.log2(filled)) * retention ** (_RETENTION_POWER - _RETENTION_CEDED * say)
-        for recognizer, part in self.recognizers.items() if clarity else ():
-            clarity *= _beyond_chance(*self.recognized(recognizer, labels), share) ** (_RECOGNITION_POWER * say * part)
-        return clarity
+        recognition = 1.0
+        for recognizer, part in self.recognizers.items() if retention else ():
+            recognition *= _beyond_chance(*self.recognized(recognizer, labels), share) ** part
+        return Factors(-float(filled @ np.log2(filled)), retention, recognition, whole if self.recognizers else 0)
 
     def recognized(self, recognizer: Recognizer, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each group, the volume of its texts that were recognised, and of those that were tried."""
