@@ -18,10 +18,11 @@ from graphclust.graph.search import Neighbors, nearest_by_parts, nearest_neighbo
 
 EXACT = Parameter("exact", bool, "Search for neighbours exactly, or approximately; by default the size decides.")
 
-_SHARED_TERMS_KEPT = 0.25  # by two texts on average, where whole abstracts share 13
+_SHARED_TERMS_KEPT = 0.6  # by two texts on average, where whole abstracts share 13
 _COST_POWER = 0.35  # An entry is as telling as its weight, over its term's document frequency to this power.
-_CANDIDATES_PER_ROOT = 2.5  # Each text gets this many times the root of the number of texts.
-_SAMPLED_CANDIDATES = 20
+_CANDIDATES_PER_ROOT = 0.6  # Each text gets this many times the root of the number of texts.
+_STEPS = 127  # Rounding at most doubles a weight, so the dot product of two unit vectors stays below 2^16.
+_SAMPLED_CANDIDATES = 12
 _SAMPLED_ENTRIES = 2_000_000
 _SCATTERED_CANDIDATES = 20
 # The exact search spends on each text in proportion to the number of texts, times the root of the terms that two
@@ -72,7 +73,7 @@ def _telling_entries(vectors: sparse.csr_array) -> sparse.csr_array:
 
     def pruned(rows: slice) -> sparse.csr_array:
         block = vectors[rows].copy()
-        block.data *= block.data >= least_weight[block.indices]
+        block.data = np.round(block.data * _STEPS) * (block.data >= least_weight[block.indices])
         block.eliminate_zeros()
         return block.copy()  # Lets go of the room that the dropped entries had.
 

@@ -85,7 +85,7 @@ class _Search:
         first, last = indptr[0], indptr[-1]
         rows = (weights[first:last], terms[first:last].view(np.int32), (indptr - first).astype(np.int32))
         postings = sparse.csr_array(rows, shape=(len(indptr) - 1, self.term_count)).tocsc()
-        dense = np.zeros((self.dense_count, self.tile_width), np.float32)
+        dense = np.zeros((self.dense_count, self.tile_width), weights.dtype)
         lengths = np.diff(postings.indptr[: self.dense_count + 1])
         entries = slice(postings.indptr[self.dense_count])
         dense[np.repeat(np.arange(self.dense_count), lengths), postings.indices[entries]] = postings.data[entries]
@@ -124,9 +124,16 @@ def nearest_neighbors(vectors: sparse.csr_array, k: int, queries: sparse.csr_arr
 
 
 def nearest_by_parts(whole: sparse.csr_array, parts: sparse.csr_array, bars: np.ndarray, k: int) -> Neighbors:
-    """As `nearest_neighbors`, among just the pairs whose `parts` have a dot product that reaches the bar of either."""
+    """As `nearest_neighbors`, among just the pairs whose `parts` have a dot product that reaches the bar of either.
+
+    The parts are whole numbers with dot products below 2^16, so twice as many scores fit in the cache.
+    """
     search = _Search.of(parts)
-    padded = np.append(np.maximum(bars, _TINY), np.full(search.tile_width, np.inf, np.float32))
+    indptr, terms, weights = search.queries
+    small = (indptr, terms, weights.astype(np.uint16))
+    search = replace(search, candidates=small, queries=small, tile_width=2 * search.tile_width)
+    padded = np.append(np.maximum(bars, 1), np.ones(search.tile_width)).astype(np.uint16)
+    del weights
     return _best(replace(search, bars=padded, whole=whole), max(min(k, whole.shape[0]), 1))
 
 

@@ -47,7 +47,7 @@ def _score(
     for entry in range(rare, stop):
         term, weight = terms[entry], weights[entry]
         touched += starts[term + 1] - starts[term]
-        for posting in range(starts[term], starts[term + 1]):
+        for posting in range(np.uint64(starts[term]), np.uint64(starts[term + 1])):
             scores[slots[posting]] += weight * values[posting]
 
     found = 0
@@ -128,7 +128,7 @@ def keep_best_in_full(
 ) -> None:
     """As `keep_best`, when the tile has only part of each vector. A pair that reaches either bar is scored whole."""
     width = dense.shape[1]
-    scores, flags = np.zeros(width, np.float32), np.zeros(width, np.uint8)
+    scores, flags = np.zeros(width, np.uint16), np.zeros(width, np.uint8)
     hits, hit_scores = np.zeros(width + 1, np.int32), np.zeros(width + 1, np.float32)
     hit_bits, floor_bits, tile_bars = hit_scores.view(np.int32), floors.view(np.int32), bars[start : start + width]
     indptr, terms, weights = whole
