@@ -34,7 +34,7 @@ def spread_figure(spread: pd.DataFrame, is_ordered: bool, color: str) -> go.Figu
         hovertemplate=f"%{{{up}:.0%}} of all documents<extra></extra>",
     )
     step = len(places) // 7 + 1 if is_ordered else 1
-    values = axis(tickvals=places[::step], ticktext=names[::step], showgrid=False)
+    values = axis(tickvals=places[::step], ticktext=names[::step], showgrid=False, ticklabeloverflow="allow")
     axes = {f"{along}axis": values if is_ordered else values | {"autorange": "reversed"}}
     axes[f"{up}axis"] = axis(tickformat=".0%", rangemode="tozero")
     legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}
@@ -51,7 +51,7 @@ def table_chart(table: pd.DataFrame, x: str, y: str, kind: str = "bar") -> go.Fi
     if kind == "bar":
         # Bars stand at positions, or rows with equal names would be piled into one.
         names = [plain(value, 28) for value in table[x]]
-        below |= {"tickvals": list(range(len(table))), "ticktext": names}
+        below |= {"tickvals": list(range(len(table))), "ticktext": names, "ticklabeloverflow": "allow"}
         hover = {"hovertext": names, "hoverinfo": "y+text"}
         trace = go.Bar(y=up, marker={"color": PALETTE[0], "cornerradius": 3}, **hover)
     else:

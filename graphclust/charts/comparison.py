@@ -84,7 +84,9 @@ def matrix_figure(pairs: pd.DataFrame, most: int) -> go.Figure:
 
     def ticks(names: list[str], **more: object) -> dict[str, object]:
         labels = [plain(name, _LONGEST_NAME) for name in names]
-        return axis(tickvals=list(range(len(names))), ticktext=labels, showgrid=False, **more)
+        return axis(
+            tickvals=list(range(len(names))), ticktext=labels, showgrid=False, ticklabeloverflow="allow", **more
+        )
 
     axes = {
         "xaxis": ticks(targets, range=[-0.5, len(targets) - 0.5]),

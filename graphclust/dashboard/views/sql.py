@@ -28,7 +28,7 @@ def show() -> None:
         _offer_examples(st.session_state.get("last run") if st.session_state.get("last run") in listed.index else None)
         st.session_state.setdefault("query-text", st.session_state.get("last query", _FIRST_QUERY))
         with st.form("query", border=False):
-            query = st.text_area("Query", key="query-text", height=200, label_visibility="collapsed")
+            query = st.text_area("Query", key="query-text", height=220, label_visibility="collapsed")
             with st.container(horizontal=True, vertical_alignment="center"):
                 is_asked = st.form_submit_button("Run the query", type="primary", icon=":material/play_arrow:")
                 markup.note("Or press Ctrl+Enter. A query can only read this database, and stops after 10 seconds.")
@@ -57,7 +57,7 @@ def _show_schema() -> None:
     }
     ordered = [*_MAIN_TABLES, *(name for name in tables if name not in _MAIN_TABLES)]
     name = st.selectbox("Tables and views", ordered, _MAIN_TABLES.index("clusters"), key="table")
-    with st.container(height=255, border=False):
+    with st.container(height=275, border=False):
         markup.table([], zip(*tables[name], strict=True))
 
 
