@@ -7,6 +7,7 @@ from importlib import import_module
 import click
 
 from graphclust import __version__
+from graphclust.cli import startup
 from graphclust.cli.interrupt import exit_soon_after_ctrl_c
 from graphclust.cli.terminal import printable
 from graphclust.core.errors import GraphclustError
@@ -25,6 +26,10 @@ for _module in pkgutil.iter_modules(__path__):
 
 def main() -> None:
     exit_soon_after_ctrl_c()
+    if sys.argv[1:2] != ["dashboard"]:
+        startup.collect_less_garbage()
+    if sys.argv[1:2] in (["run"], ["search"], ["add"], ["export"]):
+        startup.keep_arrow_from_loading_pandas()
     try:
         commands(prog_name="graphclust")
     except (GraphclustError, OSError) as error:
