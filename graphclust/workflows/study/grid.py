@@ -56,9 +56,12 @@ def read_grid(grid: GridLike) -> dict[str, Any]:
     if grid is None or isinstance(grid, Mapping):
         return dict(grid or {})
     try:
-        return tomllib.loads(Path(grid).expanduser().read_text(encoding="utf-8-sig"))
+        in_file = tomllib.loads(Path(grid).expanduser().read_text(encoding="utf-8-sig"))
     except (OSError, TypeError, ValueError) as error:
         raise InputError(f"The grid {grid} cannot be read as TOML: {str(error).rstrip('.')}.") from None
+    if not in_file:
+        raise InputError(f"The grid {grid} is empty.")
+    return in_file
 
 
 def make_grid(in_file: Mapping[str, Any], overriding: Mapping[str, Any], corpus: Corpus) -> Grid:
