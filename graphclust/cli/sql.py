@@ -1,14 +1,18 @@
 """graphclust sql"""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from graphclust.cli.options import database_option
 from graphclust.cli.rows import format_option, print_rows
-from graphclust.cli.terminal import print_table
+from graphclust.cli.terminal import print_table, showing_progress
 from graphclust.core.errors import InputError, brief
 from graphclust.store.examples import example_queries
+
+if TYPE_CHECKING:
+    from graphclust.store.connection import Store
 
 
 @click.command("sql")
@@ -18,7 +22,15 @@ from graphclust.store.examples import example_queries
 @click.option("--run", type=int, help="The run that an example is about.  [default: the latest]")
 @click.option("--other", type=int, help="The run that an example compares it with.")
 @click.option("--show", is_flag=True, help="Print the SQL instead of running it.")
-def command(query: str | None, db: Path | None, form: str, run: int | None, other: int | None, show: bool) -> None:
+@click.option(
+    "--out",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Write the answer to a .csv, .tsv, .xlsx, .parquet, .json or .jsonl file.",
+)
+def command(
+    query: str | None, db: Path | None, form: str, run: int | None, other: int | None, show: bool, out: Path | None
+) -> None:
     """Run a query on the database, which it cannot change.
 
     QUERY is SQL or the name of an example. With none, the examples are listed.
@@ -42,4 +54,20 @@ def command(query: str | None, db: Path | None, form: str, run: int | None, othe
     for run_id in chosen:
         if not ask(store, "FROM runs WHERE run_id = ?", [run_id], lambda relation: relation.fetchall()):
             raise InputError(f"There is no run {run_id} in {store.path.name}.")
-    print_rows(*ask(store, query, None, lambda relation: (relation.columns, relation.fetchall())), form)
+    if out:
+        _write_answer(store, query, out)
+    else:
+        print_rows(*ask(store, query, None, lambda relation: (relation.columns, relation.fetchall())), form)
+
+
+def _write_answer(store: "Store", query: str, out: Path) -> None:
+    from graphclust.store.inputs import files_named_in
+    from graphclust.store.queries import ask
+    from graphclust.workflows.destination import check_destination, write_whole
+    from graphclust.workflows.export import TABLE_FORMATS, table_bytes
+    from graphclust.workflows.formats import distinct_names
+
+    check_destination(out, TABLE_FORMATS, files_named_in(query), store)
+    table = ask(store, query, None, lambda relation: relation.to_arrow_table())
+    with showing_progress():
+        write_whole(out, table_bytes(table.rename_columns(distinct_names(table.column_names)), out.suffix))

@@ -8,6 +8,7 @@ import pyarrow as pa
 from graphclust.core.errors import InputError
 from graphclust.readers import names
 from graphclust.store.connection import Store, first_line
+from graphclust.store.queries import refuse_writing
 from graphclust.store.tables import Connection
 
 _TABLES = """
@@ -22,6 +23,7 @@ def read_user_table(path: Path, table: str | None, query: str | None) -> tuple[p
         raise InputError(f"There is no file {path}.")
     with Store(path).looking() as connection:
         name, query = ("the query", query) if query else _whole_table(connection, table, path.name)
+        refuse_writing(query)
         try:
             relation = connection.sql(query)
             if relation is None:
