@@ -6,6 +6,8 @@ H is the entropy of the cluster sizes in bits, so it rewards detail. Retention i
 that stays in its cluster, and recognition the share of texts whose words alone lead back to their cluster. Both
 are corrected for chance, and both fall when a topic is cut in two. A classifier needs examples, so recognition
 gains its say with the number of texts, n. With no words, w is 0. `auto` returns the clearest clustering it finds.
+
+Dense vectors give a tidier graph, so the test is stricter: they must be recognised too, and retention keeps its power.
 """
 
 from dataclasses import dataclass
@@ -31,11 +33,13 @@ class Factors(NamedTuple):
     retention: float
     recognition: float
     examples: float  # the texts that the classifier learnt from
+    by_words_alone: bool = True
 
     def clarity(self, ceded: float = 2, recognition_power: float = 10, half_say: float = 2000) -> float:
         """The formula above. Only benchmarks/clarity.py tries other constants."""
         say = self.examples / (self.examples + half_say)
-        return self.entropy * self.retention ** (2.5 - ceded * say) * self.recognition ** (recognition_power * say)
+        retention_power = 2.5 - ceded * say * self.by_words_alone
+        return self.entropy * self.retention**retention_power * self.recognition ** (recognition_power * say)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,23 +47,22 @@ class Judge:
     """What clarity needs of a collection, prepared once for any number of clusterings."""
 
     flow: Flow
-    recognizers: dict[Recognizer, float]  # each with its share of recognition
+    recognizers: dict[Recognizer, float]  # each with the power to which it counts in recognition
 
     @classmethod
     def of(cls, graph: Graph, corpus: Corpus | None) -> "Judge":
         if corpus is None:
             return cls(Flow.of(graph), {})
         _, flow = corpus.once(lambda: (graph, Flow.of(graph)), "flow", id(graph))
-        shares: dict[Recognizer, float] = {}
+        powers: dict[Recognizer, float] = {}
         if corpus.has_text:
             dense_share, counts = corpus.options["embed_weight"] or 0, corpus.counts
             counted = flow.volume > _LEAST_VOLUME
             by_words = corpus.once(lambda: WordRecognizer.of(counts.matrix, counted), "words", id(counts), id(graph))
-            shares[by_words] = 1 - dense_share
+            powers[by_words] = min(2 * (1 - dense_share), 1)
             if corpus.embeddings:
-                shares[PointRecognizer.of(corpus.embeddings.points, counted)] = dense_share
-        shares = {each: share for each, share in shares.items() if share and len(each.sample)}
-        return cls(flow, {each: share / sum(shares.values()) for each, share in shares.items()})
+                powers[PointRecognizer.of(corpus.embeddings.points, counted)] = dense_share
+        return cls(flow, {each: power for each, power in powers.items() if power and len(each.sample)})
 
     def clarity(self, labels: np.ndarray) -> float:
         return self.factors(labels).clarity()
@@ -75,7 +78,9 @@ class Judge:
         recognition = 1.0
         for recognizer, part in self.recognizers.items() if retention else ():
             recognition *= _beyond_chance(*self.recognized(recognizer, labels), share) ** part
-        return Factors(-float(filled @ np.log2(filled)), retention, recognition, whole if self.recognizers else 0)
+        entropy, examples = -float(filled @ np.log2(filled)), whole if self.recognizers else 0
+        by_words_alone = all(isinstance(each, WordRecognizer) for each in self.recognizers)
+        return Factors(entropy, retention, recognition, examples, by_words_alone)
 
     def recognized(self, recognizer: Recognizer, labels: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """For each group, the volume of its texts that were recognised, and of those that were tried."""
