@@ -42,6 +42,8 @@ from graphclust.graph.thresholds import threshold_of_vectors
 
 Part = TypeVar("Part")
 
+_MOST_VERTICES_TO_KEEP_ALL = 200_000
+
 TEXT_OPTIONS = (
     Parameter("language", str, "Language of the stop words and stems, such as en or es; detected if not given."),
     Parameter("weighting", str, "SMART code of the term weights.", default=DEFAULT_WEIGHTING, choices=WEIGHTINGS),
@@ -109,6 +111,12 @@ class Corpus:
             self._parts[key] = make()
         return self._parts[key]
 
+    def release(self, *kinds: str) -> None:
+        """In a large collection, free the parts whose `depends_on` starts with one of these. They can be made again."""
+        if self.items.vertex_count > _MOST_VERTICES_TO_KEEP_ALL:
+            for key in [key for key in self._parts if key.startswith(tuple(f"({kind!r}" for kind in kinds))]:
+                del self._parts[key]
+
     @property
     def items(self) -> Items:
         return self.documents.items
@@ -156,7 +164,9 @@ class Corpus:
             found = stored or (collection.boilerplate if collection else find_boilerplate(self.tokens))
             if stored or not len(found.keys):
                 return found
-            return replace(found, removed=self.raw_counts.matrix - count_terms(self._stripped(found)).matrix)
+            stripped = self._stripped(found)
+            self.release("tokens")
+            return replace(found, removed=self.raw_counts.matrix - count_terms(stripped).matrix)
 
         return self.once(make, "boilerplate", self.options["language"])
 
@@ -202,7 +212,7 @@ class Corpus:
 
     def ignored_labels(self, vocabulary: list[str]) -> set[frozenset[int]]:
         """The sets of terms that no name may consist of."""
-        return set(map(frozenset, terms_of(self.options["ignore_labels"] or (), vocabulary, self.tokens.language)))
+        return set(map(frozenset, terms_of(self.options["ignore_labels"] or (), vocabulary, self.raw_counts.language)))
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -325,7 +335,8 @@ class Corpus:
     def graph_at(self, threshold: float | None) -> Graph:
         """Every pair that reaches the threshold, which is derived if None."""
         if threshold is None:
-            threshold = self.once(lambda: threshold_of_vectors(self.unit_vectors), "level", self.for_cosines.settings)
+            vectors, followers = self.unit_vectors, self.neighbor_lists().follower
+            threshold = self.once(lambda: threshold_of_vectors(vectors, followers), "level", self.for_cosines.settings)
         return self.graph(threshold=threshold)
 
     def _mixed_graph(self, k: int, mutual: bool) -> Graph:

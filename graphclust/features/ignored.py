@@ -52,6 +52,8 @@ def counted_tokens(tokens: Tokens, counts: TermCounts) -> Tokens:
         number = {term: place for place, term in enumerate(counts.terms)}
         column = np.array([*(number.get(term, NO_TERM) for term in tokens.terms), NO_TERM], np.int32)[column]
     lacking = (np.append(counts.document_frequency, 0)[column] == 0) & (tokens.word_term != NO_TERM)
-    words = replace(tokens.words, sequence=np.where(lacking[tokens.words.sequence], PAUSE, tokens.words.sequence))
+    words = tokens.words
+    if lacking.any() and (is_lacking := lacking[words.sequence]).any():
+        words = replace(words, sequence=np.where(is_lacking, PAUSE, words.sequence))
     word_term = np.where(lacking, NO_TERM, column)
     return replace(tokens, words=words, word_term=word_term, terms=counts.terms, spellings=counts.spellings)

@@ -71,7 +71,10 @@ def _stems_of(spellings: list[str], language: str) -> list[str]:
     usable = [
         word
         for word in set(folded) - stop_words(language)
-        if (1 < len(word) <= _LONGEST_WORD and word.isalpha())
+        if (
+            1 < len(word) <= _LONGEST_WORD
+            and (word.isalpha() or (word.isascii() and word.isalnum() and not word.isdigit()))
+        )
         or (not word.isdecimal() and len(word) <= _LONGEST_WORD and _LETTER_IN_A_WORD.search(word))
     ]
     stem_of = dict(zip(usable, stem(usable, language), strict=True))

@@ -42,7 +42,8 @@ def neighbor_graph(items: Items, lists: NeighborLists, mutual: bool = False, thr
     """The union of the neighbour lists or, if `mutual`, their intersection."""
     index, weights = lists.neighbors.index, _snapped(lists.neighbors.weight)
     listed = (index >= 0) & (weights >= np.float64(threshold or 0))
-    source, target, weight = np.nonzero(listed)[0], index[listed], weights[listed]
+    source = np.repeat(np.arange(len(index), dtype=np.int32), listed.sum(axis=1))
+    target, weight = index[listed], weights[listed]
     if mutual:
         directed = sparse.csr_array((weight, (source, target)), shape=(len(index), len(index)))
         both = directed.minimum(directed.T).tocoo()
@@ -51,7 +52,7 @@ def neighbor_graph(items: Items, lists: NeighborLists, mutual: bool = False, thr
     bound = max(np.nextafter(float(weights[:, -1].max(initial=0)), 2), threshold or 0)
     return Graph.from_edges(
         items,
-        np.concatenate([source, lists.follower]),
+        np.concatenate([source, lists.follower], dtype=np.int32),
         np.concatenate([target, lists.leader]),
         np.concatenate([weight, lists.weight]),
         complete_from=None if len(lists.follower) or not lists.exact else float(bound),

@@ -13,6 +13,7 @@ from graphclust.core.coerce import ClusteringLike
 from graphclust.core.errors import InputError
 from graphclust.core.items import Items
 from graphclust.core.kernels import in_parallel, kernel
+from graphclust.core.ragged import blocks_of
 
 Matrix = Any  # a float64 ndarray, or a csr_array with float64 data and int32 indices
 Outcome = TypeVar("Outcome")
@@ -105,8 +106,13 @@ def as_points(given: Any, clustering: ClusteringLike) -> Points:
 def row_squares(matrix: Matrix) -> np.ndarray:
     if not sparse.issparse(matrix):
         return np.einsum("ij,ij->i", matrix, matrix)
-    squares, filled = np.zeros(matrix.shape[0]), np.diff(matrix.indptr) > 0
-    squares[filled] = np.add.reduceat(np.square(matrix.data), matrix.indptr[:-1][filled])
+    squares = np.zeros(matrix.shape[0])
+    for rows in blocks_of(matrix.indptr):
+        indptr = matrix.indptr[rows.start : rows.stop + 1]
+        filled = np.diff(indptr) > 0
+        squares[rows][filled] = np.add.reduceat(
+            np.square(matrix.data[indptr[0] : indptr[-1]]), indptr[:-1][filled] - indptr[0]
+        )
     return squares
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.core.kernels import kernel
-from graphclust.core.ragged import evenly_spaced, offsets_of
+from graphclust.core.ragged import evenly_spaced, offsets_of, tally
 
 # A large collection is judged on evenly spaced texts: so many, or more while they hold no more than so many terms.
 _LEAST_SAMPLE, _SAMPLED_TERMS = 2000, 100_000
@@ -32,7 +32,7 @@ class WordRecognizer:
         terms = counts.indices if counted.all() else counts.indices[np.repeat(counted, sizes)]
         indptr = offsets_of(sizes * counted).astype(counts.indptr.dtype)
         present = sparse.csr_array((np.ones(len(terms), bool), terms, indptr), counts.shape)
-        is_shared = np.bincount(terms, minlength=counts.shape[1]) > 1
+        is_shared = tally(terms, counts.shape[1]) > 1
         lengths = (present @ is_shared.astype(np.int32)).astype(np.float64)
         sample = np.flatnonzero(lengths)
         wanted = max(_LEAST_SAMPLE, int(len(sample) * _SAMPLED_TERMS / max(lengths.sum(), 1)))

@@ -16,6 +16,8 @@ from graphclust.store.embeddings import load_given_vectors, save_embeddings
 from graphclust.store.graphs import find_graph, load_graph
 from graphclust.store.tables import Connection, insert, insert_row, now, record, select, single, take_ids
 
+_TEXTS_AT_ONCE = 122_880  # one of DuckDB's row groups
+
 
 @dataclass(frozen=True, eq=False)
 class StoredCollection:
@@ -113,11 +115,14 @@ def _save_content(connection: Connection, documents: Documents, first_vertex_id:
             first_vertex_id=first_vertex_id,
             vertex_count=count,
         )
-        texts = pa.array(documents.vertex_texts, pa.large_string())
-        vertices = {"vertex_id": first_vertex_id + np.arange(count), "text": texts}
-        if documents.structures is not None:
-            vertices["structure"] = pa.array(documents.vertex_structures, pa.large_string())
-        insert(connection, "vertices", vertices, content_id=content_id)
+        for start in range(0, count, _TEXTS_AT_ONCE):
+            batch = slice(start, start + _TEXTS_AT_ONCE)
+            # Encoded here, or Arrow would leave a UTF-8 copy on each string that goes beyond ASCII.
+            texts = pa.array(map(str.encode, documents.vertex_texts[batch]), pa.large_binary()).view(pa.large_string())
+            vertices = {"vertex_id": first_vertex_id + start + np.arange(len(texts)), "text": texts}
+            if documents.vertex_structures is not None:
+                vertices["structure"] = pa.array(documents.vertex_structures[batch], pa.large_string())
+            insert(connection, "vertices", vertices, content_id=content_id)
         if documents.vectors is not None:
             given = Embeddings(documents.vectors[documents.items.first_row])
             save_embeddings(connection, content_id, first_vertex_id, given)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 from graphclust.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, Algorithm
 from graphclust.core import progress
@@ -51,6 +52,7 @@ def cluster_each(
 def read_corpus(source: Source, options: Mapping[str, Any], shelf: Shelf | None = None) -> Corpus:
     with progress.step("Reading documents"):
         documents = read_input(source, options)
+    pa.default_memory_pool().release_unused()  # Or Arrow holds on to the room that the file took.
     if options.get("embed_weight") and documents.vectors is None and not (options.get("embed") or options.get("model")):
         raise InputError("embed_weight needs embed or vectors.")
     if options.get("structure_weight") and documents.structures is None:
@@ -86,6 +88,7 @@ def run_algorithm(corpus: Corpus, name: str, options: Mapping[str, Any], scoring
         return as_result(corpus, name, asked, Clustering.from_labels(corpus.items, np.full(len(wordless), -1)), scoring)
 
     source = _graph_for(algorithm, corpus, asked) if algorithm.takes == "graph" else corpus
+    corpus.release("lists")
     with progress.step(f"Clustering with {name}"):
         consulted = [corpus] if algorithm.consults_corpus else []
         found = algorithm.function(source, *consulted, **resolve(algorithm.parameters, values))

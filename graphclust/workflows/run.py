@@ -110,10 +110,12 @@ def save_results(store: Store, results: Sequence[Result], parent_id: int | None 
 
 def write_results(store: Store, results: Sequence[Result], parent_id: int | None = None) -> list[Run]:
     with progress.step("Scoring"):  # Before the file is opened, so that it is held only briefly.
-        prepared = [(each, each.score_graph, each.scores.details(), each.corpus.embeddings) for each in results]
         for rung in (rung for result in results for rung in result.clustering.levels):
             for description in rung.descriptions or ():
                 description.settle()
+        results[0].corpus.release("tokens", "own", "label tokens", "term usage")
+        prepared = [(each, each.score_graph, each.scores.details(), each.corpus.embeddings) for each in results]
+        results[0].corpus.release("points", "words", "flow", "vectors")
     saved = []
     with progress.step("Storing"), store.writing(MEASURES) as connection:
         is_grown = any("add" in step for step in results[0].steps[-1:])
