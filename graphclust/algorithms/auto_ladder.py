@@ -93,7 +93,7 @@ def each_of(work: Callable[[int], Outcome], count: int, flow: Flow) -> list[Outc
 
 
 def with_exactly(k: int, flow: Flow, rungs: list[Rung], seed: int) -> list[Rung]:
-    """Partitions into k groups, each merged down from one of the coarsest rungs that have enough, or its sharpening."""
+    """Partitions into k groups, merged down from the coarsest rungs that have enough."""
     rungs, size, random = list(rungs), len(flow.volume), np.random.default_rng(seed)
     while rungs[-1].groups < k:
         resolution = 2 * rungs[-1].resolution
@@ -102,15 +102,19 @@ def with_exactly(k: int, flow: Flow, rungs: list[Rung], seed: int) -> list[Rung]
         rungs.append(Rung.of(resolution, labels.astype(np.int32)))
     places = [place for place, rung in enumerate(rungs) if rung.groups >= k][:_RUNGS_SHARPENED]
     resolution = rungs[places[0]].resolution
-    return [
+    even = [
         Rung.of(resolution, settled(flow, resolution, _merged_down(flow, rung, k, resolution)))
         for rung in (rungs[places[0]], *sharpened(flow, rungs, places, seed))
         if rung.groups >= k
     ]
+    # Modularity favours equal sizes. Where topics are skewed, it is better to leave the small tight groups apart.
+    finer = next((rung for rung in rungs if rung.groups >= 1.5 * k), rungs[-1])
+    resolution = max(finer.resolution / 4, 0.5)
+    return [*even, Rung.of(resolution, settled(flow, resolution, _merged_down(flow, finer, k, 1, by_closeness=True)))]
 
 
-def _merged_down(flow: Flow, rung: Rung, k: int, resolution: float) -> np.ndarray:
-    """Merge the pairs whose union costs least modularity, a part of the surplus in each round."""
+def _merged_down(flow: Flow, rung: Rung, k: int, resolution: float, by_closeness: bool = False) -> np.ndarray:
+    """Merge the pairs that gain most modularity, or most for their size; a part of the surplus in each round."""
     labels, flow, price = rung.labels, flow.contracted(rung.labels, rung.groups), resolution / (flow.volume.sum() or 1)
     while (count := len(flow.volume)) > k:
         # A group with no edge out has no natural partner, so each is also offered the next larger one.
@@ -118,8 +122,10 @@ def _merged_down(flow: Flow, rung: Rung, k: int, resolution: float) -> np.ndarra
         one = np.concatenate([np.repeat(np.arange(count), np.diff(flow.indptr)), by_volume[:-1]])
         other = np.concatenate([flow.neighbors, by_volume[1:]])
         gain = np.append(flow.weights, np.zeros(count - 1)) - price * flow.volume[one] * flow.volume[other]
+        if by_closeness:
+            gain /= np.sqrt(flow.volume[one] * flow.volume[other] + 1e-9)
         target, is_taken = np.arange(count, dtype=np.int32), np.zeros(count, bool)
-        best = np.argsort(-gain, kind="stable")[: max((count - k) // 2, 1)]
+        best = np.argsort(-gain, kind="stable")[: max((count - k) // 3, 1)]
         for a, b in zip(one[best].tolist(), other[best].tolist(), strict=True):
             if not (is_taken[a] or is_taken[b]):
                 target[a], is_taken[a], is_taken[b] = b, True, True
