@@ -27,6 +27,7 @@ from graphclust.features.embeddings import EMBEDDING_OPTIONS, WORDS_ALONE, Embed
 from graphclust.features.ignored import IGNORING_OPTIONS, counted_tokens, counts_without, terms_of
 from graphclust.features.language import language_code
 from graphclust.features.selection import TERM_SELECTION, VOCABULARY, selected, selection_options
+from graphclust.features.sentence_model import DEFAULT_MODEL
 from graphclust.features.structure import DEFAULT_STRUCTURE_WEIGHT, PATH_WEIGHTING, STRUCTURE_WEIGHT, count_paths, mix
 from graphclust.features.tokens import Tokens, tokenize
 from graphclust.features.vague import idf_factors
@@ -263,6 +264,8 @@ class Corpus:
         def make() -> Embeddings:
             texts, shelf = self.documents.vertex_texts, self._parts.get("collection", self).shelf
             texts = own_texts(texts, self.tokens, self.own_tokens) if self.drops_boilerplate else texts
+            if model == DEFAULT_MODEL and self.raw_counts.language != "en":
+                progress.remark("The default model knows only English; for these texts, name a multilingual one.")
             return Embeddings.of_texts(texts, model, shelf.embeddings if shelf else None)
 
         return self.once(make, "embeddings", model, self.options["language"], self.drops_boilerplate)

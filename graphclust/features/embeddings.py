@@ -52,7 +52,7 @@ class Embeddings:
 
     @cached_property
     def is_blank(self) -> np.ndarray:
-        return ~self.vectors.any(axis=1)
+        return np.count_nonzero(self.vectors, axis=1) == 0
 
     @cached_property
     def points(self) -> np.ndarray:

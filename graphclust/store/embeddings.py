@@ -11,7 +11,8 @@ from graphclust.store.tables import Connection, insert, lists, select, single
 
 def save_embeddings(connection: Connection, content_id: int, first_vertex_id: int, embeddings: Embeddings) -> None:
     count, width = embeddings.vectors.shape
-    vertex, keys = np.arange(count), pa.array(embeddings.text_keys or [None] * count, pa.string())
+    vertex = np.arange(count)
+    keys = pa.array(embeddings.text_keys) if embeddings.model else pa.nulls(count, pa.string())
     query = "SELECT list(text_key) FROM embeddings WHERE content_id = ? AND model = ?"
     if stored := single(connection, query, content_id, embeddings.model):
         vertex = np.flatnonzero(~np.isin(embeddings.text_keys, stored))
