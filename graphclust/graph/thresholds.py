@@ -5,6 +5,7 @@ from decimal import ROUND_FLOOR, Context
 import numpy as np
 from scipy import sparse
 
+from graphclust.core import progress
 from graphclust.graph.build import sampled_rows
 
 _WANTED_EDGES = 5_000_000
@@ -12,12 +13,21 @@ _MOST_EDGES = 20_000_000
 _SAMPLED_SCORES = 4_000_000
 
 
-def threshold_of_vectors(vectors: sparse.csr_array) -> float:
+def threshold_of_vectors(vectors: sparse.csr_array, followers: np.ndarray) -> float:
+    """A crowd of near-copies counts as its leader alone, but for the limit on the edges."""
     rows = sampled_rows(vectors, _SAMPLED_SCORES).tocsr()
-    level = threshold_of(rows)
+    if len(followers):
+        leaders = vectors[np.setdiff1d(np.arange(vectors.shape[0]), followers)]
+        level = threshold_of(sampled_rows(leaders, _SAMPLED_SCORES).tocsr())
+    else:
+        level = threshold_of(rows)
     affordable = int(2 * _MOST_EDGES * rows.shape[0] / max(rows.shape[1], 1))
-    if rows.nnz > affordable:  # Step above the last affordable pair, since a crowd of others may tie with it.
-        level = max(level, _largest(rows.data, affordable) + 1e-6)
+    # Step above the last affordable pair, since a crowd of others may tie with it.
+    if rows.nnz > affordable and (least := _largest(rows.data, affordable) + 1e-6) > level:
+        progress.remark(
+            f"The threshold is raised from {level:.3g} to {least:.3g}, to stay within {_MOST_EDGES:,} edges."
+        )
+        level = least
     return min(level, 1.0)
 
 

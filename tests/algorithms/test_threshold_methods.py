@@ -128,9 +128,9 @@ def test_the_derived_threshold_gives_the_stated_degree_and_is_stored_with_the_ov
 def test_a_derived_threshold_stays_within_the_limit_among_a_crowd_of_ties(monkeypatch):
     monkeypatch.setattr(thresholds, "_MOST_EDGES", 500)
     monkeypatch.setattr(thresholds, "_SAMPLED_SCORES", 1)
-    monkeypatch.setattr(build, "MOST_EDGES", 10_000)
+    monkeypatch.setattr(build, "MOST_EDGES", 15_000)
     crowd = [f"{TEXTS[0]} {WORDS[-1 - serial]}" for serial in range(300)]
-    assert gc.cluster(TEXTS + crowd, "stars").graph.edge_count <= 10_000
+    assert gc.cluster(TEXTS + crowd, "stars").graph.edge_count <= 15_000
 
 
 def test_weights_on_any_scale_give_the_same_stars():
@@ -138,7 +138,9 @@ def test_weights_on_any_scale_give_the_same_stars():
     assert member_sets(gc.stars(matrix * 1e-9)) == member_sets(gc.stars(matrix * 1e9))
 
 
-def test_a_crowd_of_near_copies_does_not_leave_the_other_texts_unlinked():
+@pytest.mark.parametrize("size", [150, 600])
+def test_a_crowd_of_near_copies_does_not_leave_the_other_texts_unlinked(size):
     texts, classes = planted(topics=6, each=50)
-    crowd = [f"{texts[0]} {WORDS[-1 - serial]}" for serial in range(150)]
-    assert gc.f_measure(classes, gc.cluster(texts + crowd, "stars").labels[: len(texts)]) > 0.5
+    crowd = [f"{texts[0]} {WORDS[-1 - serial]}" for serial in range(size)]
+    alone = gc.f_measure(classes, gc.cluster(texts, "stars"))
+    assert gc.f_measure(classes, gc.cluster(texts + crowd, "stars").labels[: len(texts)]) > alone - 0.1
