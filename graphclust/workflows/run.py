@@ -113,8 +113,10 @@ def write_results(store: Store, results: Sequence[Result], parent_id: int | None
         for rung in (rung for result in results for rung in result.clustering.levels):
             for description in rung.descriptions or ():
                 description.settle()
+        for result in results:
+            settle_features(result.corpus)
         results[0].corpus.release("tokens", "own", "label tokens", "term usage")
-        prepared = [(each, each.score_graph, each.scores.details(), each.corpus.embeddings) for each in results]
+        prepared = [(each, each.score_graph, each.scores.details()) for each in results]
         results[0].corpus.release("points", "words", "flow", "vectors")
     saved = []
     with progress.step("Storing"), store.writing(MEASURES) as connection:
@@ -122,7 +124,7 @@ def write_results(store: Store, results: Sequence[Result], parent_id: int | None
         parent = runs.load_record(connection, parent_id) if parent_id and is_grown else None
         stored = collections.save_collection(connection, results[0].documents, parent.collection_id if parent else None)
         inputs.save_files(connection, stored.collection_id, results[0].documents.files)
-        for result, score_graph, scores, _ in prepared:
+        for result, score_graph, scores in prepared:
             corpus = result.corpus
             save_features(connection, stored, corpus)
             about = runs.RunRecord(
@@ -140,6 +142,11 @@ def write_results(store: Store, results: Sequence[Result], parent_id: int | None
             parts = {"corpus": corpus, "clustering": result.clustering, "scores": result.scores}
             saved.append(Run(store=store, run_id=run_id, **parts, **vars(about)))  # type: ignore[arg-type]
     return saved
+
+
+def settle_features(corpus: Corpus) -> None:
+    """Call this before opening the file for `save_features`: making them looks in that file, which would be held."""
+    _ = corpus.has_text and corpus.boilerplate, corpus.embeddings
 
 
 def save_features(connection: Connection, stored: collections.StoredCollection, corpus: Corpus) -> None:

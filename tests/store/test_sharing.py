@@ -97,3 +97,22 @@ def test_a_wrong_time_to_wait_is_refused(monkeypatch):
     monkeypatch.setenv("GRAPHCLUST_WAIT", "soon")
     with pytest.raises(gc.InputError, match="number of seconds"):
         gc.Database()
+
+
+@pytest.mark.parametrize(
+    ("source", "options"), [(gc.SAMPLE.with_name("processes"), {}), (gc.SAMPLE, {"keep_boilerplate": True})]
+)
+def test_storing_a_run_never_waits_for_its_own_connection(db, monkeypatch, source, options):
+    db.run(source, "leiden", **options)
+    open_file = type(db.store)._open
+
+    def open_if_free(store, read_only):
+        assert not store._lock.locked()
+        return open_file(store, read_only)
+
+    monkeypatch.setattr(type(db.store), "_open", open_if_free)
+    db.run(source, "leiden", **options)
+    db.get_run().repeat()
+    db.get_run().merge([0, 1])
+    db.study(source, algorithms=["leiden"], weighting=["ltc"], vocabulary=[100])
+    assert len(db.runs()) >= 5

@@ -23,7 +23,7 @@ from graphclust.store.connection import Store
 from graphclust.store.shelf import StoreShelf
 from graphclust.store.tables import Connection
 from graphclust.workflows.pipeline import read_corpus
-from graphclust.workflows.run import save_features
+from graphclust.workflows.run import save_features, settle_features
 from graphclust.workflows.study.grid import Grid, GridLike, Point, make_grid, read_grid
 from graphclust.workflows.study.result import Study, load_study
 from graphclust.workflows.study.sweep import Batch, prepare, sweep
@@ -98,6 +98,8 @@ def _open(connection: Connection, corpus: Corpus, plan: Grid, keys: list[str]) -
 
 
 def _save(store: Store, corpus: Corpus, bases: list[Corpus], plan: Grid, keys: Mapping[str, str], batch: Batch) -> int:
+    for base in bases:
+        settle_features(base)
     with store.writing(MEASURES) as connection:
         stored, study_id = _open(connection, corpus, plan, list(keys.values()))
         for base in bases:
