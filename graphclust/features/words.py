@@ -4,8 +4,11 @@ A kernel cuts the bytes into pieces at ASCII spaces and punctuation, and Arrow n
 distinct ones that go beyond ASCII then pass through the slower Unicode rules, however long the texts are.
 """
 
+import html
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from html.entities import html5
 from itertools import pairwise
 
 import numpy as np
@@ -24,9 +27,11 @@ _BATCH_CHARACTERS = 4_000_000
 _JOINERS = "-'_"
 _IS_WORD_BYTE = np.array([byte != _END_OF_TEXT and (byte > 127 or chr(byte).isalnum()) for byte in range(256)])
 _IS_JOINER = np.array([chr(byte) in _JOINERS for byte in range(256)])
-_PLUS, _HASH, _SPACE, _NEWLINE, _FULL_STOP, _AMPERSAND, _SEMICOLON, _A, _Z = b"+# \n.&;az"
+_PLUS, _HASH, _SPACE, _NEWLINE, _FULL_STOP = b"+# \n."
 _JOINT_OF_LAST_BYTE = bytes(byte if _IS_JOINER[byte] else _SPACE for byte in range(256))
 _WITHOUT_JOINER = pc.TrimOptions(_JOINERS)
+
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
 
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _UNSPACED = regex.compile(f"[{_UNSPACED_SCRIPTS}]")
@@ -106,6 +111,7 @@ def _numbered_pieces(texts: Sequence[str]) -> tuple[pa.StringArray, np.ndarray]:
 
 
 def _cut_pieces(texts: Sequence[str]) -> pa.DictionaryArray:
+    texts = [_ENTITY.sub(_decoded, text) if "&" in text else text for text in texts]
     try:
         data = bytes([_END_OF_TEXT]).join([*map(str.encode, texts), b""])
     except UnicodeEncodeError as error:
@@ -117,6 +123,13 @@ def _cut_pieces(texts: Sequence[str]) -> pa.DictionaryArray:
     count = _cut(np.frombuffer(data, np.uint8), letters, ends)
     buffers = [None, pa.py_buffer(ends), pa.py_buffer(letters)]
     return pa.Array.from_buffers(pa.string(), count, buffers).dictionary_encode()
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    """Search engines and helpdesks leave entities such as "&eacute;" in their texts, at times escaped twice."""
+    name = entity[1]
+    decoded = html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, f"&{name}")
+    return " " if decoded.isspace() else decoded
 
 
 def _split_piece(piece: str, last_joint: str) -> list[tuple[str, str]]:
@@ -159,11 +172,6 @@ def _cut(data: np.ndarray, letters: np.ndarray, ends: np.ndarray) -> int:
             line_breaks = 0
         else:
             position += 1
-            if byte == _AMPERSAND:  # Search engines leave entities such as "&amp;" in their snippets.
-                end = position
-                while _A <= data[end] <= _Z:
-                    end += 1
-                position = end if data[end] == _SEMICOLON and 2 <= end - position <= 6 else position
             line_breaks += byte == _NEWLINE
             is_pause = byte > _SPACE or line_breaks > 1
             if byte != _END_OF_TEXT and (not is_pause or letters[filled - 1] == _FULL_STOP):

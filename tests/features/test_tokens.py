@@ -83,3 +83,13 @@ def test_unspaced_scripts_give_real_words(text, language, present, absent):
 def test_unicode_forms_of_a_word_are_one_term():
     texts = ["café ﬁlter", unicodedata.normalize("NFD", "CAFÉ fil\u00adter")]
     assert count_terms(tokenize(texts, "none")).matrix.toarray().tolist() == [[1, 1], [1, 1]]
+
+
+def test_html_entities_give_the_same_words_as_their_characters():
+    escaped = (
+        "caf&eacute; cr&#232;me&nbsp;br&#xFB;l&eacute;e &amp;amp; &Eacute;cole &amp;quot;tea&quot; fish&chips; salt"
+    )
+    plain = 'café crème brûlée & École "tea" fish&chips; salt'
+    one, other = (tokenize([text], "none") for text in (escaped, plain))
+    assert one.terms == other.terms == ["brûlée", "café", "chips", "crème", "fish", "salt", "tea", "école"]
+    assert one.words.phrase(0, 3) == "café crème brûlée"
