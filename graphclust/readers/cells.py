@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime, time
 from typing import Any
 
@@ -13,6 +14,7 @@ from graphclust.readers.decoding import decode
 from graphclust.readers.limits import DEEPEST_NESTING, too_deep
 
 SEVERAL = (list, tuple, set, frozenset, np.ndarray)
+_NUMERIC = ({int}, {float}, {int, float}, {bool})
 
 
 def is_missing(value: Any) -> bool:
@@ -52,6 +54,9 @@ def column_of(values: Sequence[Any]) -> pa.Array:
     """Values of one type keep it. A mixture becomes text, or lists of text if some are lists."""
     kinds = set(map(type, values)) - {type(None)}
     if any(issubclass(kind, SEVERAL) for kind in kinds):
+        if kinds == {list} and {type(each) for value in values for each in value or ()} - {type(None)} in _NUMERIC:
+            with suppress(pa.ArrowException, OverflowError):
+                return pa.array(values)
         return pa.array([_as_texts(value) for value in values], pa.list_(pa.large_string()))
     if len(kinds) == 1 or kinds == {int, float}:
         try:

@@ -167,3 +167,11 @@ def test_a_preview_shows_columns_roles_and_first_rows():
 def test_a_later_input_takes_the_columns_of_an_earlier_one():
     table = {"question": PROSE, "answer": HEADINGS}
     assert read_documents(table, like=read_documents(table, text="answer").roles).texts == HEADINGS
+
+
+def test_lists_of_numbers_stay_numbers():
+    rows = [
+        {"text": "red apples", "votes": [1, 2], "place": [0.5, 1], "tags": ["a", 1]},
+        {"text": "green apples", "votes": None, "place": [], "tags": ["b"]},
+    ]
+    assert gc.read_table(rows).to_pylist() == [rows[0] | {"tags": ["a", "1"]}, rows[1]]
