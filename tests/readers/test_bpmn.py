@@ -134,3 +134,9 @@ def test_a_model_declares_its_own_encoding(encoding):
     body = f'<b:definitions xmlns:b="{NAMESPACE}"><b:task name="Prüfen"/></b:definitions>'
     Path("a.bpmn").write_text(f'<?xml version="1.0" encoding="{encoding}"?>{body}', encoding)
     assert read_documents("a.bpmn").texts == ["Prüfen."]
+
+
+def test_stc_does_not_chain_the_sample_processes_into_one():
+    result = gc.cluster(SAMPLE, "stc")
+    assert result.clusters[0].size < 12
+    assert result.scores["f_measure"] > result.scores["f_measure_baseline"] + 0.2
