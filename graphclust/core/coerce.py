@@ -54,13 +54,14 @@ def cluster_numbers(given: ClusteringLike, found: Clustering) -> dict[Hashable, 
         given = given.clusters
     members: dict[Hashable, Any] = {}
     if isinstance(given, list) and _is_groups(given):
-        members = {place: [name for name in group if name in items.row_of] for place, group in enumerate(given)}
+        members = dict(enumerate(given))
     else:
         for name, held in given.items() if isinstance(given, Mapping) else zip(items.names, given, strict=False):
             for label in held if isinstance(held, _GROUPS) else (held,):
                 members.setdefault(label, []).append(name)
-    number = {frozenset(cluster): cluster.id for cluster in reversed(found.clusters)}
-    return {label: number[key] for label, names in members.items() if (key := frozenset(names)) in number}
+    number = {frozenset(map(items.find, cluster)): cluster.id for cluster in reversed(found.clusters)}
+    rows = {label: frozenset(map(items.find, names)) - {None} for label, names in members.items()}
+    return {label: number[key] for label, key in rows.items() if key in number}
 
 
 def from_row_labels(labels: Sequence[Any], items: Items, negative_is_unassigned: bool = False) -> Clustering:
@@ -105,20 +106,31 @@ def _named(given: Any) -> list[Hashable]:
 
 
 def _rows(names: Iterable[Hashable], items: Items) -> list[int]:
-    try:
-        return [items.row_of[name] for name in names]
-    except KeyError as error:
-        raise InputError(f"{brief(error.args[0])} is in a cluster, but is not one of the items.") from None
+    rows = []
+    for name in names:
+        if (row := items.find(name)) is None:
+            raise InputError(f"{brief(name)} is in a cluster, but is not one of the items.")
+        rows.append(row)
+    return rows
 
 
 def _realigned(clustering: Clustering, items: Items) -> Clustering:
     own = clustering.items
     if own is items or (list(own.names) == list(items.names) and np.array_equal(own.vertex, items.vertex)):
         return clustering
+    _refuse_row_numbers_for_ids(own, items)
     # An exported graph has one node for all the copies of a text, so the others may be missing from it.
     _rows([own.names[row] for row in own.first_row.tolist()], items)
-    row = np.array([items.row_of.get(name, -1) for name in own.names], np.int64)[clustering.row]
+    row = np.array([-1 if at is None else at for at in map(items.find, own.names)], np.int64)[clustering.row]
     kept = row >= 0
     return Clustering.from_rows(
         items, row[kept], clustering.cluster[kept], clustering.strength[kept], clustering.descriptions
     )
+
+
+def _refuse_row_numbers_for_ids(*both: Items) -> None:
+    """Row 7 of one need not be the document with the id "7" in the other."""
+    for numbered, named in (both, both[::-1]):
+        is_mixed = isinstance(numbered.names, range) and any(isinstance(name, str) for name in named.names)
+        if is_mixed and list(map(str, numbered.names)) != list(named.names):
+            raise InputError("One side goes by row numbers and the other by ids; give labels in row order instead.")

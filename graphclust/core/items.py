@@ -31,6 +31,14 @@ class Items:
     def row_of(self) -> dict[Hashable, int]:
         return {name: row for row, name in enumerate(self.names)}
 
+    def find(self, name: Hashable) -> int | None:
+        """The row with this name, else with one that is spelt the same: ids are stored as text, so 7 finds "7"."""
+        return self.row_of[name] if name in self.row_of else self._row_of_spelling.get(str(name))
+
+    @cached_property
+    def _row_of_spelling(self) -> dict[str, int]:
+        return {str(name): row for row, name in enumerate(self.names)}
+
     @cached_property
     def copies(self) -> np.ndarray:
         """How many rows each vertex stands for."""

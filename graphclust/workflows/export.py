@@ -25,8 +25,8 @@ def export_table(result: "Result") -> pa.Table:
     table, documents = result.to_arrow(), result.documents
     strength = table["strength"].cast(pa.string()).cast(pa.float64())  # 0.3, not 0.30000001192
     table = table.set_column(table.column_names.index("strength"), "strength", strength)
-    row_of = documents.items.row_of
-    return with_own_columns(table, documents, [row_of[name] for name in table["id"].to_pylist()])
+    lines = np.bincount(result.clustering.row, minlength=len(documents)).clip(min=1)
+    return with_own_columns(table, documents, np.repeat(np.arange(len(documents)), lines))
 
 
 def with_own_columns(table: pa.Table, documents: Documents, rows: Iterable[int]) -> pa.Table:

@@ -28,16 +28,17 @@ def as_csv(header: Sequence[str], rows: Rows, delimiter: str = ",") -> str:
     """Text that a spreadsheet would run gets an apostrophe in front, and control characters are spelt out."""
     sink = io.StringIO()
     writer = csv.writer(sink, delimiter=delimiter, lineterminator="\n")
-    writer.writerow(map(_inert, header))
+    writer.writerow(map(inert, header))
     writer.writerows([_csv_cell(value) for value in row] for row in rows)
     return sink.getvalue()
 
 
 def _csv_cell(value: Any) -> Any:
-    return value if value is None or isinstance(value, int | float | Decimal) else _inert(_as_text(value))
+    return value if value is None or isinstance(value, int | float | Decimal) else inert(_as_text(value))
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
+    """The text as a CSV file of ours holds it."""
     if _FORMULA.match(text) and not _NUMBER.fullmatch(text):
         text = f"'{text}"
     if text.isprintable():
@@ -70,6 +71,8 @@ def _json_value(value: Any) -> Any:
         return value
     if isinstance(value, float):
         return value if math.isfinite(value) else None  # JSON has no NaN.
+    if isinstance(value, Decimal) and Decimal(repr(float(value))) == value:  # Else text, which loses no digit.
+        return int(value) if value.as_tuple().exponent == 0 else _json_value(float(value))
     if isinstance(value, dict):
         return {str(key): _json_value(each) for key, each in value.items()}
     return [_json_value(each) for each in value] if isinstance(value, list | tuple) else _as_text(value)

@@ -11,6 +11,8 @@ from graphclust.core.clustering import Clustering
 from graphclust.core.coerce import ClusteringLike, as_clustering, from_row_labels
 from graphclust.core.errors import InputError, brief
 from graphclust.corpus import Corpus
+from graphclust.readers.cells import as_text
+from graphclust.workflows.formats import inert
 from graphclust.workflows.pipeline import as_result
 from graphclust.workflows.result import Result
 
@@ -43,13 +45,14 @@ def memberships_by_id(source: Any, id: str, column: str, corpus: Corpus) -> Mapp
     from graphclust.readers import read_table
 
     table = read_table(source)
-    own_id = {str(name): name for name in corpus.items.names}
+    # An exported CSV file that comes back has an apostrophe before ids such as -a1 and @ann.
+    own_id = {spell(str(name)): name for spell in (inert, str) for name in corpus.items.names}
     labels: dict[Any, list[Any]] = {}
-    for given, label in zip(_column(table, id), _labels(table, column), strict=True):
-        if str(given) not in own_id:
+    for given, label in zip(map(as_text, _column(table, id)), _labels(table, column), strict=True):
+        if given not in own_id:
             where = os.path.basename(source) if isinstance(source, str | os.PathLike) else "the table"
             raise InputError(f"The id {brief(given)} in {where} is not that of a document of this run.")
-        labels.setdefault(own_id[str(given)], []).extend(label if isinstance(label, list) else [label])
+        labels.setdefault(own_id[given], []).extend(label if isinstance(label, list) else [label])
     return labels
 
 

@@ -121,9 +121,12 @@ class Result:
         order = np.lexsort((cluster, -strength, row))
         row, cluster = row[order], cluster[order]
         names = pa.array([about.name for about in found.descriptions or ()], pa.string())
+        ids = found.items.names
+        if not all(isinstance(name, int | np.integer) and abs(int(name)) < 2**63 for name in ids):
+            ids = list(map(str, ids))  # A graph's vertices can be any objects.
         return pa.table(
             {
-                "id": pa.array(found.items.names).take(row),
+                "id": pa.array(ids).take(row),
                 "cluster": cluster,
                 "cluster_name": names.take(pa.array(cluster, mask=cluster < 0)),
                 "strength": pa.array(strength[order], mask=cluster < 0),

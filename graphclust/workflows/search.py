@@ -185,10 +185,9 @@ def _example_scores(corpus: Corpus, examples: Documents, top: int) -> np.ndarray
 
 
 def _row_with_id(corpus: Corpus, wanted: Hashable, run_id: int) -> int:
-    row_of = corpus.once(lambda: {str(name): row for row, name in enumerate(corpus.items.names)}, "row by id")
-    if str(wanted) not in row_of:
+    if (row := corpus.items.find(str(wanted))) is None:
         raise InputError(f"Run {run_id} has no document with the id {brief(wanted)}.")
-    return row_of[str(wanted)]
+    return row
 
 
 def _best_rows(corpus: Corpus, scores: np.ndarray, top: int) -> list[int]:

@@ -51,3 +51,8 @@ def test_an_answer_is_written_anywhere_but_over_an_input(stored, cli):
         with pytest.raises(gc.InputError, match="overwrite an input"):
             cli("sql", query, "--out", out)
     assert Path("in.csv").read_text() == INPUT
+
+
+def test_decimals_are_numbers_in_json_unless_that_would_round_them(stored, cli):
+    printed = cli("sql", "SELECT 1.50 AS short, 0.12345678901234567891 AS long", "--format", "json")
+    assert printed == '[{"short": 1.5, "long": "0.12345678901234567891"}]\n'
