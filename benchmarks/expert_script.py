@@ -3,12 +3,14 @@
 import os
 import sys
 
-import igraph
 import numpy as np
 import pyarrow.parquet as pq
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sparse_dot_topn import sp_matmul_topn
+
+sys.modules["matplotlib"] = None  # igraph would import it, and this script should not pay for our dependency.
+import igraph  # noqa: E402
 
 texts = pq.read_table(sys.argv[1], columns=["text"])["text"].to_pylist()
 vectors = TfidfVectorizer(stop_words="english", sublinear_tf=True, min_df=2, dtype=np.float32).fit_transform(texts)

@@ -104,7 +104,7 @@ def _numbered_pieces(texts: Sequence[str]) -> tuple[pa.StringArray, np.ndarray]:
     filled = 0
     while batches:  # Each is let go once it is copied.
         batch = batches.pop(0)
-        numbers.take(np.from_dlpack(batch.indices)[2:], out=sequence[filled : filled + len(batch) - 2], mode="clip")
+        sequence[filled : filled + len(batch) - 2] = numbers[np.from_dlpack(batch.indices)[2:].view(np.int32)]
         numbers, filled = numbers[len(batch.dictionary) :], filled + len(batch) - 2
     pa.default_memory_pool().release_unused()
     return unified.dictionary, sequence

@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 
 import graphclust as gc
-from graphclust import corpus
 from graphclust.graph import walks
 from graphclust.graph.foreign import as_graph
 from tests.examples import WORDS, member_sets, planted, two_triangles

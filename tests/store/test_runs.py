@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import graphclust as gc
-from graphclust import corpus
+from graphclust.corpus import features, graphs
 from graphclust.store import runs
 from tests.examples import member_sets, planted
 
@@ -58,8 +58,8 @@ def test_everything_is_in_reach_of_a_bare_connection(db):
 
 def test_a_stored_graph_is_reused_whatever_the_classes_and_the_row_order(db, monkeypatch):
     first = db.run(TABLE, label="class")
-    monkeypatch.setattr(corpus, "neighbor_lists", None)
-    monkeypatch.setattr(corpus, "count_terms", None)
+    monkeypatch.setattr(graphs, "neighbor_lists", None)
+    monkeypatch.setattr(features, "count_terms", None)
     corrected = {name: column[::-1] for name, column in (TABLE | {"class": [1] * 163}).items()}
     second, third = db.run(corrected, label="class"), db.run(TABLE, "majorclust", label="class", language="english")
     assert first.graph_id == second.graph_id == third.score_graph_id
