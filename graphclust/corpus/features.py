@@ -50,10 +50,16 @@ class Features(Parts):
         """The counts that a database stores."""
 
         def make() -> TermCounts:
+            if stripped := self.made("counts", self.options["language"], [], True):  # They were released.
+                return replace(stripped, matrix=stripped.matrix + self.boilerplate.removed)
             stored = self.shelf and self.shelf.counts(self.documents.content_key, self.options["language"])
             return stored or count_terms(self.tokens)
 
         return self.once(make, "raw counts", self.options["language"])
+
+    @property
+    def language(self) -> str:
+        return self.once(lambda: self.raw_counts.language, "language", self.options["language"])
 
     @property
     def boilerplate(self) -> Boilerplate:
@@ -61,13 +67,14 @@ class Features(Parts):
         collection = self._parts.get("collection")
 
         def make() -> Boilerplate:
-            stored = self.shelf and self.shelf.boilerplate(self.documents.content_key, self.raw_counts)
+            raw = self.raw_counts
+            stored = self.shelf and self.shelf.boilerplate(self.documents.content_key, raw)
             found = stored or (collection.boilerplate if collection else find_boilerplate(self.tokens))
             if stored or not len(found.keys):
                 return found
             stripped = self._stripped(found)
             self.release("tokens")
-            return replace(found, removed=self.raw_counts.matrix - count_terms(stripped).matrix)
+            return replace(found, removed=(raw.matrix - count_terms(stripped).matrix).copy())
 
         return self.once(make, "boilerplate", self.options["language"])
 
@@ -83,8 +90,12 @@ class Features(Parts):
         return self._stripped(self.boilerplate) if self.drops_boilerplate else self.tokens
 
     def _stripped(self, found: Boilerplate) -> Tokens:
-        vocabulary = self._parts.get("collection", self).raw_counts.column_of
-        return self.once(lambda: without_boilerplate(self.tokens, found, vocabulary), "own", self.options["language"])
+        collection = self._parts.get("collection", self)
+        return self.once(
+            lambda: without_boilerplate(self.tokens, found, collection.raw_counts.column_of),
+            "own",
+            self.options["language"],
+        )
 
     @property
     def counts(self) -> TermCounts:
@@ -95,9 +106,10 @@ class Features(Parts):
                 (self.options["vocabulary"], self.options["term_selection"]),
             )
             return self.once(lambda: selected(whole.counts, *cut), "selected", cut, whole.options)
-        raw, ignored, drops = self.raw_counts, self._ignored_texts, self.drops_boilerplate
+        ignored, drops = self._ignored_texts, self.drops_boilerplate
 
         def make() -> TermCounts:
+            raw = self.raw_counts
             return counts_without(replace(raw, matrix=raw.matrix - self.boilerplate.removed) if drops else raw, ignored)
 
         return self.once(make, "counts", self.options["language"], ignored, drops)
@@ -113,12 +125,12 @@ class Features(Parts):
 
     def ignored_labels(self, vocabulary: list[str]) -> set[frozenset[int]]:
         """The sets of terms that no name may consist of."""
-        return set(map(frozenset, terms_of(self.options["ignore_labels"] or (), vocabulary, self.raw_counts.language)))
+        return set(map(frozenset, terms_of(self.options["ignore_labels"] or (), vocabulary, self.language)))
 
     @property
     def settings(self) -> dict[str, Any]:
         """The options, with what was derived filled in. How neighbours were searched for is a graph's to tell."""
-        return self.options | {"language": self.raw_counts.language, "exact": None} if self.has_text else {}
+        return self.options | {"language": self.language, "exact": None} if self.has_text else {}
 
     @property
     def vectors(self) -> sparse.csr_array:

@@ -24,6 +24,8 @@ class Corpus(Features):
     def neighbor_lists(self, k: int = build.DEFAULT_NEIGHBORS) -> NeighborLists:
         build.refuse_too_many_neighbors(self.items.vertex_count, k)
         exact = self.searches_exactly
+        if self.made("counts", self.options["language"], [], True):
+            self.release("raw counts")
         return self.once(
             lambda: neighbor_lists(self.unit_vectors, k, exact), "lists", k, exact, self.for_cosines.settings
         )
@@ -32,11 +34,9 @@ class Corpus(Features):
     def searches_exactly(self) -> bool:
         if self.options["exact"] is not None:
             return self.options["exact"]
-        frequency, count = self.raw_counts.document_frequency, self.items.vertex_count
+        count, has_points = self.items.vertex_count, bool(self.options["embed_weight"])
         return self.once(
-            lambda: is_exact_affordable(frequency, count, bool(self.options["embed_weight"])),
-            "exact",
-            self.options["embed_weight"],
+            lambda: is_exact_affordable(self.raw_counts.document_frequency, count, has_points), "exact", has_points
         )
 
     def graph(

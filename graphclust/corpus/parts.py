@@ -87,6 +87,10 @@ class Parts:
             self._parts[key] = make()
         return self._parts[key]
 
+    def made(self, *depends_on: Any) -> Any:
+        """The part if it is at hand, else None."""
+        return self._parts.get(repr(depends_on))
+
     def release(self, *kinds: str) -> None:
         """In a large collection, free the parts whose `depends_on` starts with one of these. They can be made again."""
         if self.items.vertex_count > _MOST_VERTICES_TO_KEEP_ALL:

@@ -21,6 +21,7 @@ _TILE_WITH_DENSE_TERMS = 1024
 _TILE_WITHOUT = 8192
 _DENSE_SHARE = 0.06  # A term in more of the documents than this is cheaper as a dense row.
 _MOST_THREADS = 8  # Each keeps its own lists, so memory grows with their number.
+_CANDIDATES_AT_ONCE = 150_000  # A search copies its candidates, and a second one must fit beside the first's lists.
 _PARTS_PER_WORKER = 4
 _TINY = np.finfo(np.float32).tiny
 
@@ -35,13 +36,15 @@ class Neighbors:
     def search_again(self, vectors: sparse.csr_array, rows: np.ndarray, among: np.ndarray | None = None) -> None:
         """Replace these rows' lists by exact ones, over all the vectors or those numbered in `among`."""
         k = self.index.shape[1]
-        again = nearest_neighbors(vectors if among is None else vectors[among], k + 1, queries=vectors[rows])
-        index = again.index if among is None else np.append(among, -1)[again.index]
-        is_self = index == rows[:, None]
-        others = np.argsort(is_self, axis=1, kind="stable")[:, :k]
-        self.index[rows], self.weight[rows] = -1, 0
-        self.index[rows, : others.shape[1]] = np.take_along_axis(np.where(is_self, -1, index), others, axis=1)
-        self.weight[rows, : others.shape[1]] = np.take_along_axis(again.weight * ~is_self, others, axis=1)
+        among = np.arange(vectors.shape[0]) if among is None else among
+        queries, index, weight = vectors[rows], [self.index[rows] * 0 - 1], [self.weight[rows] * 0]
+        for start in range(0, len(among), _CANDIDATES_AT_ONCE):
+            some = among[start : start + _CANDIDATES_AT_ONCE]
+            found = nearest_neighbors(vectors[some], k + 1, queries)
+            index.append(np.append(some, -1)[found.index])
+            weight.append(found.weight * (index[-1] != rows[:, None]))
+        best = np.argsort(-np.hstack(weight), axis=1, kind="stable")[:, :k]
+        self.index[rows], self.weight[rows] = (np.take_along_axis(np.hstack(each), best, 1) for each in (index, weight))
 
 
 @dataclass(frozen=True, eq=False)

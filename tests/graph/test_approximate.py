@@ -3,10 +3,10 @@ import pytest
 
 import graphclust as gc
 from graphclust.core.documents import Documents
-from graphclust.corpus import Corpus
+from graphclust.corpus import Corpus, parts
 from graphclust.graph import approximate, descent, search
 from graphclust.graph.search import Neighbors
-from tests.examples import planted
+from tests.examples import WORDS, planted
 
 TEXTS, CLASSES = planted(topics=10, each=150, length=40)
 
@@ -64,3 +64,16 @@ def test_the_size_decides_and_the_run_records_which(db, monkeypatch):
 @pytest.mark.parametrize("texts", [["apple"], ["red apple", "red pear", "", "car"]])
 def test_tiny_collections(texts):
     assert gc.cluster(texts, exact=False).labels.tolist() == gc.cluster(texts).labels.tolist()
+
+
+def test_releasing_parts_and_searching_in_batches_change_nothing(db, monkeypatch):
+    footer = " ".join(WORDS[-9:])
+    texts = [f"{text}. {footer}" if row % 3 else text for row, text in enumerate(TEXTS[::3])]
+    texts += [f"{texts[0]} {word}" for word in WORDS[-60:-20]]
+    other = gc.Database("other.duckdb")
+    assert other.run(texts).corpus.drops_boilerplate
+    monkeypatch.setattr(parts, "_MOST_VERTICES_TO_KEEP_ALL", 10)
+    monkeypatch.setattr(search, "_CANDIDATES_AT_ONCE", 200)
+    db.run(texts)
+    for query in ("SELECT source, target FROM edges", "FROM term_counts", "SELECT name, size, keywords FROM clusters"):
+        assert db.sql_arrow(f"{query} ORDER BY ALL") == other.sql_arrow(f"{query} ORDER BY ALL")
