@@ -27,15 +27,13 @@ def command(run_id: int | None, out: Path | None, form: str | None, level: int |
 
     RUN is the latest by default. With no --out, CSV goes to standard output.
     """
-    from graphclust.workflows.export import export_file
-
     if out and form and out.suffix.lower() != f".{form}":
         raise gc.InputError(f"--format {form} does not agree with the ending of {out.name}.")
     with showing_progress():
         run = gc.Database(db).get_run(run_id)
         result = run if level is None else run.at_level(level)
         if out:
-            export_file(result, out, run.store)
+            result.export(out)
     if out:
         click.echo(printable(f"Wrote run {run.run_id} to {out}"), err=True)
     else:

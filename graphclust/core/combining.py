@@ -59,7 +59,11 @@ def followed_by(old: Documents, new: Documents) -> Documents:
 
 
 def _all_columns(*both: Documents) -> pa.Table | None:
+    """A new column whose name differs from an old one's only in case goes on with it."""
     tables = [pa.table({}) if documents.columns is None else documents.columns for documents in both]
+    spelling = {name.casefold(): name for name in tables[0].column_names}
+    if len({name.casefold() for name in tables[1].column_names}) == tables[1].num_columns:
+        tables[1] = tables[1].rename_columns([spelling.get(name.casefold(), name) for name in tables[1].column_names])
     columns = {
         name: _one_column(
             [

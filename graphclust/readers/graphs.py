@@ -16,11 +16,13 @@ from graphclust.graph.foreign import GraphLike, as_graph, from_edge_list, vertex
 from graphclust.graph.graph import Graph
 
 _EDGE_COLUMNS = ("source", "target", "weight")
+_GEPHI_COLUMNS = {*_EDGE_COLUMNS, "type", "id", "label", "timeset", "interval"}
 
 
 def is_edge_list(table: pa.Table) -> bool:
-    """Whether a table holds edges and nothing else."""
-    return sorted(name.strip().lower() for name in table.column_names) in (["source", "target"], [*_EDGE_COLUMNS])
+    """Whether a table holds edges and nothing else, or is an edge table as Gephi saves it."""
+    columns = sorted(name.strip().lower() for name in table.column_names)
+    return columns == ["source", "target"] or {*_EDGE_COLUMNS} <= {*columns} <= _GEPHI_COLUMNS
 
 
 def graph_from_edge_table(table: pa.Table) -> Graph:

@@ -122,6 +122,8 @@ class Store:
             with self._connect(read_only) as connection, _interruptible(connection):
                 yield connection
         except duckdb.Error as error:
+            if "in-memory database in read-only mode" in str(error):  # DuckDB took it for a CSV or Parquet file.
+                raise StoreError(f"{self.path} is a data file, not a DuckDB database.") from error
             action = "read" if read_only else "written"
             raise StoreError(f"The database {self.path} cannot be {action}: {first_line(error)}") from error
         finally:

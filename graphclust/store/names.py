@@ -3,11 +3,9 @@
 from graphclust.store.tables import Connection, single
 
 
-def load_names(connection: Connection, run_id: int) -> list[list[str]] | None:
-    """For each level, the names in order of cluster; None if there is no such run."""
+def load_names(connection: Connection, run_id: int) -> list[list[str]]:
+    """For each level, the names in order of cluster."""
     level_count = single(connection, "SELECT level_count FROM runs WHERE run_id = ?", run_id)
-    if level_count is None:
-        return None
     query = "SELECT level, list(name ORDER BY cluster_id) FROM level_clusters WHERE run_id = ? GROUP BY level"
     names = dict(connection.execute(query, [run_id]).fetchall())
     return [names.get(level, []) for level in range(level_count)]

@@ -13,7 +13,7 @@ from graphclust.core.clustering import Clustering, Description
 from graphclust.core.ragged import spans
 from graphclust.core.score import Score
 from graphclust.store.collections import StoredCollection
-from graphclust.store.tables import Connection, insert, now, record, take_ids
+from graphclust.store.tables import Connection, insert, now, record, single, take_ids
 
 
 @dataclass(frozen=True)
@@ -180,3 +180,8 @@ def load_scores(connection: Connection, run_id: int) -> dict[str, Score]:
         name: Score(value, reason, None if per_cluster is None else np.array(per_cluster, np.float64))
         for name, value, reason, per_cluster in rows
     }
+
+
+def created_at(connection: Connection, run_id: int) -> Any:
+    """A datetime, or None if there is no such run."""
+    return single(connection, "SELECT created_at FROM runs WHERE run_id = ?", run_id)

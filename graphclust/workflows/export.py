@@ -11,7 +11,6 @@ import pyarrow as pa
 
 from graphclust.core.documents import Documents
 from graphclust.core.errors import InputError, brief
-from graphclust.store.connection import Store
 from graphclust.workflows import formats
 from graphclust.workflows.destination import check_destination, write_whole
 from graphclust.workflows.graph_export import GRAPH_SUFFIXES, write_graph
@@ -63,9 +62,9 @@ def export_bytes(result: "Result", format: str) -> bytes:
     return table_bytes(export_table(result), format) if format in TABLE_FORMATS else _WRITERS[format](result)
 
 
-def export_file(result: "Result", path: str | os.PathLike[str], store: Store | None = None) -> Path:
+def export_file(result: "Result", path: str | os.PathLike[str]) -> Path:
     path = Path(path).expanduser()
-    check_destination(path, FORMATS, result.documents.files, store)
+    check_destination(path, FORMATS, result.documents.files, result.store)
     write_whole(path, export_bytes(result, path.suffix))
     return path
 

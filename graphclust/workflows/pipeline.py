@@ -77,7 +77,7 @@ def run_algorithm(corpus: Corpus, name: str, options: Mapping[str, Any], scoring
     algorithm = ALGORITHMS.named(name)
     accepted = options_of(algorithm)
     if corpus.options["embed_weight"] and works_on_words_alone(algorithm):
-        raise InputError(f"{name} works on words alone, so it can use no embeddings or vectors.")
+        raise InputError(f"{name} works on words alone, so it can use no embeddings or vectors; set embed_weight to 0.")
     values = resolve(accepted, options) | corpus.options
     asked = {option.name: values[option.name] for option in accepted if values[option.name] != option.default}
     wordless = corpus.blank if corpus.has_text else np.zeros(corpus.items.vertex_count, bool)

@@ -14,6 +14,7 @@ from graphclust.core.documents import Documents
 from graphclust.core.errors import InputError
 from graphclust.corpus import Corpus
 from graphclust.graph.graph import Graph
+from graphclust.store.connection import Store
 from graphclust.workflows import export
 from graphclust.workflows.scoring import Scores
 from graphclust.workflows.verdict import verdict_on
@@ -34,6 +35,7 @@ class Result:
     scores: Scores
     uses_labels: bool = False  # made from the reference classes, so it must be left out of rankings
     steps: Sequence[Mapping[str, Any]] = ()  # what was done after the algorithm, so that it can be done again
+    store: Store | None = None  # the database that it came from, whose inputs no export may overwrite
 
     def __repr__(self) -> str:
         found = f"{self.clustering.cluster_count} clusters of {len(self.documents):,} documents"
@@ -92,7 +94,7 @@ class Result:
         """What one more step made of this result. `corpus` is for a step that changed the documents."""
         scores = Scores(corpus.for_scoring if corpus else self.scores.corpus, found)
         origin = (self.algorithm, self.options, self.parameters)
-        return Result(corpus or self.corpus, *origin, found, scores, self.uses_labels, [*self.steps, step])
+        return Result(corpus or self.corpus, *origin, found, scores, self.uses_labels, [*self.steps, step], self.store)
 
     def explore(self) -> "Explorer":
         """Tables and figures of the map, the clusters and the documents."""

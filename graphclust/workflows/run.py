@@ -1,9 +1,8 @@
 """A result that lives in a database: putting it there, and getting it back."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from graphclust.core import progress
@@ -16,7 +15,7 @@ from graphclust.store import collections, embeddings, graphs, inputs, names, run
 from graphclust.store.connection import Store
 from graphclust.store.shelf import StoreShelf
 from graphclust.store.tables import Connection
-from graphclust.workflows import adding, assigning, export, repeating, revising
+from graphclust.workflows import adding, assigning, repeating, revising
 from graphclust.workflows.assigning import Assignment
 from graphclust.workflows.result import Result
 from graphclust.workflows.scoring import Scores
@@ -33,12 +32,12 @@ class Run(Result):
     graph_id: int | None
     score_graph_id: int
     parent_id: int | None
+    created_at: datetime  # in UTC
 
     def score(self, *measures: str) -> dict[str, float | None]:
         found = self.scores.request(measures)
         with self.store.writing(MEASURES) as connection:
-            if runs.load_record(connection, self.run_id) is None:
-                raise InputError(f"Run {self.run_id} is no longer in {self.store.path.name}.")
+            self._refuse_if_gone(connection)
             runs.replace_scores(connection, self.run_id, found)
         return super().score(*measures)
 
@@ -80,16 +79,17 @@ class Run(Result):
 
         return Explorer(self._with_stored_names(), self.store)
 
-    def export(self, path: str | os.PathLike[str]) -> Path:
-        return export.export_file(self, path, self.store)
-
     def _with_stored_names(self) -> "Run":
         """Another program may have renamed clusters, or deleted the run, since it was loaded."""
         with self.store.reading() as connection:
+            self._refuse_if_gone(connection)
             stored = names.load_names(connection, self.run_id)
-        if stored is None:
-            raise InputError(f"Run {self.run_id} has been deleted from {self.store.path.name}.")
         return replace(self, clustering=revising.with_names(self.clustering, stored))
+
+    def _refuse_if_gone(self, connection: Connection) -> None:
+        """If the file was removed and made anew, another run has this one's number."""
+        if runs.created_at(connection, self.run_id) != self.created_at:
+            raise InputError(f"Run {self.run_id} has been deleted from {self.store.path.name}.")
 
     def _child(self, result: Result) -> "Run":
         return save_results(self.store, [result], self.run_id)[0]
@@ -139,8 +139,9 @@ def write_results(store: Store, results: Sequence[Result], parent_id: int | None
                 steps=result.steps,
             )
             run_id = runs.save_run(connection, stored, about, result.clustering, scores)
-            parts = {"corpus": corpus, "clustering": result.clustering, "scores": result.scores}
-            saved.append(Run(store=store, run_id=run_id, **parts, **vars(about)))  # type: ignore[arg-type]
+            parts: dict[str, Any] = {"corpus": corpus, "clustering": result.clustering, "scores": result.scores}
+            parts["created_at"] = runs.created_at(connection, run_id)
+            saved.append(Run(store=store, run_id=run_id, **parts, **vars(about)))
     return saved
 
 
@@ -163,6 +164,7 @@ def load_run(store: Store, run_id: int) -> Run:
         about = runs.load_record(connection, run_id)
         if about is None:
             raise InputError(f"There is no run {run_id} in {store.path.name}.")
+        created_at = runs.created_at(connection, run_id)
         documents = collections.load_documents(connection, about.collection_id)
         documents = replace(documents, files=inputs.load_files(connection, about.collection_id))
         stored = collections.find_collection(connection, about.collection_id, documents.items)
@@ -172,4 +174,12 @@ def load_run(store: Store, run_id: int) -> Run:
     corpus = Corpus(documents, about.options, StoreShelf(store))
     clustering = replace(clustering, graph=graph and corpus.rebuildable(graph), parameters=about.parameters)
     scores = Scores(corpus.for_scoring_in(encoding), clustering, known)
-    return Run(store=store, run_id=run_id, corpus=corpus, clustering=clustering, scores=scores, **vars(about))
+    return Run(
+        store=store,
+        run_id=run_id,
+        corpus=corpus,
+        clustering=clustering,
+        scores=scores,
+        created_at=created_at,
+        **vars(about),
+    )

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -134,6 +135,7 @@ def search(
     options = {name: value for name, value in corpus.settings.items() if name in _INHERITED} | options
     corpus = corpus.variant(query=None, structure_weight=options.get("structure_weight"))
     words: list[str] = []
+    example_files: tuple[Path, ...] = ()
     if query is not None:
         asked, (scores, words) = brief(query), _query_scores(corpus, query)
     elif like is not None:
@@ -143,14 +145,16 @@ def search(
     else:
         new = _read_example(example, reading, corpus)
         asked, scores = f"like {new.name}", _example_scores(corpus, new, top)
+        example_files = new.files
 
     rows = _best_rows(corpus, scores, top)
     if not rows:
         return Search(store, run_id, words, np.empty(0), None)
-    found = _as_results(corpus.documents, rows, scores[rows], asked)
+    found = replace(_as_results(corpus.documents, rows, scores[rows], asked), files=example_files)
     if works_on_words_alone(ALGORITHMS[algorithm]):
         found = replace(found, vectors=None)
-    return Search(store, run_id, words, scores[rows], run_algorithm(Corpus(found, options), algorithm, options))
+    result = run_algorithm(Corpus(found, options), algorithm, options)
+    return Search(store, run_id, words, scores[rows], replace(result, store=store))
 
 
 def _query_scores(corpus: Corpus, query: str) -> tuple[np.ndarray, list[str]]:

@@ -57,3 +57,8 @@ def test_the_file_is_in_the_format_that_duckdb_1_reads(db):
     db.run(TEXTS)
     tags = db.sql_arrow("SELECT tags FROM duckdb_databases() WHERE NOT internal")["tags"][0].as_py()
     assert dict(tags)["storage_version"] == "v1.4.0+"
+
+
+def test_a_data_file_given_as_the_database_is_left_alone(tmp_path):
+    (tmp_path / "in.csv").write_text("text\nred apples\n")
+    assert_refused_and_untouched(tmp_path / "in.csv", "not a DuckDB database")

@@ -163,3 +163,8 @@ def test_process_models_are_placed_by_their_structure_too(db):
     assert run.assign(models[0]).similarity[0] == pytest.approx(expected, abs=1e-5)
     with pytest.raises(gc.InputError, match="Process models and other documents"):
         run.assign(["a text"])
+
+
+def test_a_column_in_other_letter_case_goes_on(db):
+    run = db.run({"text": TEXTS, "year": [2020] * len(TEXTS)}, "leiden").add({"text": NEW[:1], "Year": [2021]})
+    assert run.documents.columns.to_pydict() == {"year": [2020] * len(TEXTS) + [2021]}

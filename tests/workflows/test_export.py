@@ -158,3 +158,17 @@ def test_a_hopeless_output_is_refused_before_any_work(db, cli, name):
     with pytest.raises(gc.InputError):
         cli("run", "--out", name)
     assert not db.path.exists()
+
+
+def test_no_view_of_a_stored_run_overwrites_an_input(db):
+    files = {name: f"text\nred apples\ngreen apples\n{name}\n" for name in ("first.csv", "other.csv", "example.csv")}
+    for name, content in files.items():
+        Path(name).write_text(content)
+    db.run("other.csv")
+    run = db.run("first.csv")
+    found = db.search(example=Path("example.csv"))
+    attempts = [(run.derived(run.clustering, {"level": 0}), "other.csv"), *((found.result, name) for name in files)]
+    for result, name in [*attempts, (found.save(), "example.csv")]:
+        with pytest.raises(gc.InputError, match="overwrite an input"):
+            result.export(name)
+    assert {name: Path(name).read_text() for name in files} == files

@@ -65,3 +65,9 @@ def test_a_graph_is_exported_with_its_clusters(name, read):
     graph = read(name)
     assert [graph.nodes[f"d<{row}"]["cluster"] for row in range(160)] == result.labels.tolist()
     assert graph.size("weight") == pytest.approx(result.graph.adjacency.sum() / 2)
+
+
+def test_an_edge_table_from_gephi_is_a_graph(db):
+    Path("edges.csv").write_text("Source,Target,Type,Id,Label,Weight\na,b,Undirected,0,,1\nb,c,Undirected,1,,2\n")
+    edges = db.run("edges.csv").graph.to_networkx().edges(data="weight")
+    assert {(frozenset(ends), weight) for *ends, weight in edges} == {(frozenset("ab"), 1), (frozenset("bc"), 2)}

@@ -113,3 +113,13 @@ def test_no_command_lets_a_control_character_through(db, cli):
     printed += [cli("show", 1, "--cluster", 0), cli("export"), cli("export", "--format", "json")]
     printed += [cli("sql", "FROM documents", "--format", form) for form in ("table", "csv", "json")]
     assert "".join(printed).replace("\n", "").isprintable()
+
+
+def test_a_run_of_a_removed_file_changes_nothing_in_the_new_one(db):
+    stale = db.run(TEXTS, "leiden")
+    db.path.unlink()
+    names = [cluster.name for cluster in db.run(planted(1, each=12)[0], "leiden").clusters]
+    for change in (lambda: stale.rename(0, "old"), lambda: stale.merge([0, 1]), lambda: stale.score("dunn")):
+        with pytest.raises(gc.InputError, match="has been deleted"):
+            change()
+    assert [cluster.name for cluster in db.get_run().clusters] == names
