@@ -13,7 +13,7 @@ from graphclust.core.coerce import ClusteringLike
 from graphclust.core.errors import InputError
 from graphclust.core.items import Items
 from graphclust.core.kernels import in_parallel, kernel
-from graphclust.core.ragged import blocks_of
+from graphclust.core.ragged import blocks_of, tally
 
 Matrix = Any  # a float64 ndarray, or a csr_array with float64 data and int32 indices
 Outcome = TypeVar("Outcome")
@@ -156,7 +156,7 @@ class Products:
         cells = matrix.shape[0] * self.count
         if not sparse.issparse(matrix):
             return cells * matrix.shape[1] / 8
-        return 4 * cells + 2 * float(self._term_steps.take(matrix.indices).sum())
+        return 4 * cells + 2 * float(self._term_steps @ tally(matrix.indices, matrix.shape[1]))
 
     def blocks(self, rows: np.ndarray) -> list[np.ndarray]:
         height = max(_BLOCK_CELLS // self.count, 16)

@@ -91,7 +91,7 @@ class Store:
         self.version()  # Checked read-only first, since merely opening a file for writing can change it.
         with self._open(read_only=False) as connection:
             # Left alone, DuckDB keeps all that it writes in memory too.
-            connection.execute(f"SET threads = {min(os.cpu_count() or 1, 4)}; SET memory_limit = '1500MB'")
+            connection.execute(f"SET threads = {min(os.cpu_count() or 1, 4)}; SET memory_limit = '1200MB'")
             connection.begin()
             schema.migrate(connection, schema.version(connection, self.path))
             schema.define(connection, measures)

@@ -118,6 +118,8 @@ def write_results(store: Store, results: Sequence[Result], parent_id: int | None
         results[0].corpus.release("tokens", "own", "label tokens", "term usage")
         prepared = [(each, each.score_graph, each.scores.details()) for each in results]
         results[0].corpus.release("points", "words", "flow", "vectors")
+        _ = [result.corpus.raw_counts for result in results if result.corpus.has_text]  # They may have been released.
+        results[0].corpus.release("counts")
     saved = []
     with progress.step("Storing"), store.writing(MEASURES) as connection:
         is_grown = any("add" in step for step in results[0].steps[-1:])
