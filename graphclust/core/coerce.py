@@ -1,6 +1,6 @@
 """Accept a clustering in any of the forms in which users hold one."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, repeat
 from typing import Any
 
@@ -18,7 +18,7 @@ _GROUPS = (set, frozenset, list, tuple, range, np.ndarray, Cluster)
 
 def as_clustering(given: ClusteringLike, items: Items, *, negative_is_unassigned: bool = True) -> Clustering:
     """`given`, over these items. None and NaN are always unassigned. A label becomes its cluster's name."""
-    given = _plain(given)
+    given = _plain(_by_index(given, items))
     if isinstance(given, Clustering):
         return _realigned(given, items)
     if isinstance(given, Mapping):
@@ -37,11 +37,12 @@ def as_clustering(given: ClusteringLike, items: Items, *, negative_is_unassigned
 
 def as_pair(classes: ClusteringLike, clustering: ClusteringLike) -> tuple[Clustering, Clustering]:
     """Reference classes and a clustering, over the same items."""
+    classes, clustering = (list(given) if isinstance(given, Iterator) else given for given in (classes, clustering))
     both = [_plain(clustering), _plain(classes)]
     known = [given.items for given in both if isinstance(given, Clustering)]
     known += [Items.distinct(range(len(given))) for given in both if isinstance(given, list) and not _is_groups(given)]
     items = known[0] if known else Items.distinct(list(dict.fromkeys(_named(both[0]) + _named(both[1]))))
-    return as_clustering(both[1], items, negative_is_unassigned=False), as_clustering(both[0], items)
+    return as_clustering(classes, items, negative_is_unassigned=False), as_clustering(clustering, items)
 
 
 def cluster_numbers(given: ClusteringLike, found: Clustering) -> dict[Hashable, int]:
@@ -49,7 +50,7 @@ def cluster_numbers(given: ClusteringLike, found: Clustering) -> dict[Hashable, 
 
     That name is a label, a position in a list of sets, or the number in the user's own Clustering.
     """
-    given, items = _plain(given), found.items
+    given, items = _plain(_by_index(given, found.items)), found.items
     if isinstance(given, Clustering):
         given = given.clusters
     members: dict[Hashable, Any] = {}
@@ -81,6 +82,14 @@ def _is_label(label: Any, negative_is_unassigned: bool) -> bool:
     if isinstance(label, int | float | np.number):
         return bool(label == label and not (negative_is_unassigned and label < 0))
     return label is not None and type(label).__name__ not in ("NAType", "NaTType")  # pandas' missing values
+
+
+def _by_index(given: ClusteringLike, items: Items) -> Any:
+    """A pandas Series goes by position, unless its index holds the items' names. Numbers there may mean anything."""
+    is_series = hasattr(given, "iloc") and given.ndim == 1 and len(given) and given.index.is_unique
+    if is_series and all(isinstance(name, str) and name in items.row_of for name in given.index):
+        return given.to_dict()
+    return given
 
 
 def _plain(given: ClusteringLike) -> Any:

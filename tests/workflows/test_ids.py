@@ -40,3 +40,12 @@ def test_an_exported_csv_file_can_be_imported_whatever_its_ids_start_with(db):
     ids = [f"{'-@=+'[row % 4]}id{row}" for row in range(len(TEXTS))]
     run = db.run({"id": ids, "text": TEXTS}, "full-star")
     assert member_sets(db.import_clustering(run, "cluster", table=run.export("out.csv"))) == member_sets(run)
+
+
+def test_a_series_indexed_by_names_goes_by_them_and_any_other_by_position():
+    graph = nx.relabel_nodes(two_triangles(), dict(enumerate("abcdef")))
+    labels = pd.Series([0, 1, 0, 1, 0, 1], index=list("adbecf"))
+    assert gc.expected_density(graph, labels) == pytest.approx(1.2063074394)
+    assert gc.f_measure(labels, gc.majorclust(graph)) == 1
+    shuffled = pd.Series([0, 0, 0, 1, 1, 1], index=[0, 3, 1, 4, 2, 5])
+    assert gc.expected_density(two_triangles(), shuffled) == pytest.approx(1.2063074394)
