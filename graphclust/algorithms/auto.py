@@ -60,11 +60,11 @@ def auto(graph: Graph, corpus: Corpus | None = None, *, k: int | None = None, se
     def level(labels: np.ndarray) -> Clustering:
         return Clustering.from_vertices(graph.items, members, labels, _strengths(flow, labels))
 
+    coarser = [*coarser_levels(flow, chosen, rungs, random)][::-1]
+    labels = [*coarser, chosen.labels, *finer_levels(flow, chosen, rungs, random)]
+    levels, at = tuple(each_of(lambda place: level(labels[place]), len(labels), flow)), len(coarser)
     return replace(
-        level(chosen.labels),
-        parameters={"resolution": chosen.resolution},
-        coarser=tuple(map(level, coarser_levels(flow, chosen, rungs, random)))[::-1],
-        finer=tuple(map(level, finer_levels(flow, chosen, rungs, random))),
+        levels[at], parameters={"resolution": chosen.resolution}, coarser=levels[:at], finer=levels[at + 1 :]
     )
 
 

@@ -62,9 +62,8 @@ def print_clusters(result: "Result", most: int = _CLUSTERS_SHOWN) -> None:
 def _print_documents(result: "Result") -> None:
     documents, corpus = result.documents, result.corpus
     if documents.graph:
-        say(
-            f"{documents.name}: {counted(len(documents), 'vertex', 'vertices')}, {counted(documents.graph.edge_count, 'edge')}"
-        )
+        vertices, edges = counted(len(documents), "vertex", "vertices"), counted(documents.graph.edge_count, "edge")
+        say(f"{documents.name}: {vertices}, {edges}")
         return
     distinct = corpus.items.vertex_count
     copies = f" ({distinct:,} distinct)" if distinct < len(documents) else ""

@@ -6,8 +6,9 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from graphclust.core import progress
-from graphclust.core.clustering import Cluster
+from graphclust.core.clustering import Cluster, Clustering
 from graphclust.core.errors import InputError, StoreBusy
+from graphclust.core.kernels import in_parallel
 from graphclust.corpus import Corpus
 from graphclust.measures import MEASURES
 from graphclust.readers import Source
@@ -110,9 +111,7 @@ def save_results(store: Store, results: Sequence[Result], parent_id: int | None 
 
 def write_results(store: Store, results: Sequence[Result], parent_id: int | None = None) -> list[Run]:
     with progress.step("Scoring"):  # Before the file is opened, so that it is held only briefly.
-        for rung in (rung for result in results for rung in result.clustering.levels):
-            for description in rung.descriptions or ():
-                description.settle()
+        in_parallel(_settle_descriptions, [rung for result in results for rung in result.clustering.levels])
         for result in results:
             settle_features(result.corpus)
         results[0].corpus.release("tokens", "own", "label tokens", "term usage")
@@ -145,6 +144,11 @@ def write_results(store: Store, results: Sequence[Result], parent_id: int | None
             parts["created_at"] = runs.created_at(connection, run_id)
             saved.append(Run(store=store, run_id=run_id, **parts, **vars(about)))
     return saved
+
+
+def _settle_descriptions(rung: Clustering) -> None:
+    for description in rung.descriptions or ():
+        description.settle()
 
 
 def settle_features(corpus: Corpus) -> None:
