@@ -11,6 +11,7 @@ if __name__ == "__main__":
     options = parser(__doc__)
     options.add_argument("--only", nargs="+", default=["sample", "20ng", "wordnet_glosses", "arxiv_large"])
     options.add_argument("--repeats", type=int, default=3)
+    options.add_argument("--embed", action="store_true", help="time the job with embeddings, alone")
     arguments = options.parse_args()
     fresh_run(arguments.corpora / "classic4.parquet", "--label", "label")  # Compiles what is not yet cached.
     for name in arguments.only:
@@ -20,6 +21,10 @@ if __name__ == "__main__":
             print(f"sample: {first:.1f} s the first time, then {min(later):.2f} s", flush=True)
             continue
         file = arguments.corpora / f"{name}.parquet"
+        if arguments.embed:
+            taken, memory, _ = fresh_run(file, "--label", "label", "--embed")
+            print(f"{name} with --embed: {taken:.0f} s in {memory:.2f} GB", flush=True)
+            continue
         turns = [(fresh_run(file, "--label", "label"), process(SCRIPT, file)) for _ in range(arguments.repeats)]
         (ours, memory, _), (theirs, their_memory, _) = map(min, zip(*turns, strict=True))
         print(

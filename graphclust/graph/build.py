@@ -71,10 +71,10 @@ def threshold_graph(items: Items, vectors: sparse.csr_array, threshold: float) -
 
 
 def refuse_too_many_neighbors(vertex_count: int, k: int) -> None:
-    if vertex_count * min(k, vertex_count) > MOST_EDGES:
+    if k > DEFAULT_NEIGHBORS and vertex_count * min(k, vertex_count) > MOST_EDGES:
         raise InputError(
             f"{k:,} neighbours for each of {vertex_count:,} texts would pass the limit of {MOST_EDGES:,} edges; "
-            f"use at most {MOST_EDGES // vertex_count:,}."
+            f"use at most {max(MOST_EDGES // vertex_count, DEFAULT_NEIGHBORS):,}."
         )
 
 
