@@ -50,12 +50,17 @@ class Features(Parts):
         """The counts that a database stores."""
 
         def make() -> TermCounts:
-            if stripped := self.made("counts", self.options["language"], [], True):  # They were released.
+            if stripped := self._counts_less_boilerplate:
                 return replace(stripped, matrix=stripped.matrix + self.boilerplate.removed)
             stored = self.shelf and self.shelf.counts(self.documents.content_key, self.options["language"])
             return stored or count_terms(self.tokens)
 
         return self.once(make, "raw counts", self.options["language"])
+
+    @property
+    def _counts_less_boilerplate(self) -> TermCounts | None:
+        """If they are at hand. The raw counts follow from them, and so may be released."""
+        return self.made("counts", self.options["language"], [], True)
 
     @property
     def language(self) -> str:

@@ -24,7 +24,7 @@ class Corpus(Features):
     def neighbor_lists(self, k: int = build.DEFAULT_NEIGHBORS) -> NeighborLists:
         build.refuse_too_many_neighbors(self.items.vertex_count, k)
         exact = self.searches_exactly
-        if self.made("counts", self.options["language"], [], True):
+        if self._counts_less_boilerplate:
             self.release("raw counts")
         return self.once(
             lambda: neighbor_lists(self.unit_vectors, k, exact), "lists", k, exact, self.for_cosines.settings

@@ -37,7 +37,9 @@ class Neighbors:
         """Replace these rows' lists by exact ones, over all the vectors or those numbered in `among`."""
         k = self.index.shape[1]
         among = np.arange(vectors.shape[0]) if among is None else among
-        queries, index, weight = vectors[rows], [self.index[rows] * 0 - 1], [self.weight[rows] * 0]
+        queries = vectors[rows]
+        # Padding comes first, so that it wins every tie at 0, such as that with the row itself.
+        index, weight = [np.full((len(rows), k), -1, np.int32)], [np.zeros((len(rows), k), np.float32)]
         for start in range(0, len(among), _CANDIDATES_AT_ONCE):
             some = among[start : start + _CANDIDATES_AT_ONCE]
             found = nearest_neighbors(vectors[some], k + 1, queries)
