@@ -9,8 +9,8 @@ from sklearn.cluster import KMeans
 from timing import SUITE, column, parser, side_by_side
 
 import graphclust as gc
-from graphclust.core.documents import Documents
 from graphclust.corpus import Corpus
+from graphclust.model.documents import Documents
 
 SEEDS = range(3)
 

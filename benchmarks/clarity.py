@@ -13,16 +13,16 @@ import numpy as np
 from quality import SUITE, print_row
 
 import graphclust as gc
-from graphclust.algorithms.auto_ladder import ladder, sharpened
-from graphclust.measures.clarity import Judge
-from graphclust.workflows.pipeline import read_corpus
+from graphclust.algorithms.auto.sweep import ladder, sharpened
+from graphclust.measures.internal.clarity import ClarityScorer
+from graphclust.pipeline import read_corpus
 
 CONSTANTS = list(product([1, 1.5, 2, 2.5], [6, 8, 10, 12, 15], [1000, 2000, 3000]))
 
 
 def picks(corpus, seed):
     """F of the best candidate, of the one that modularity picks, of clarity's, and of clarity's under each constant."""
-    judge = Judge.of(corpus.graph(), corpus)
+    judge = ClarityScorer.of(corpus.graph(), corpus)
     rungs = ladder(judge.flow, seed)
     factors = [judge.factors(rung.labels) for rung in rungs]
     clearest = np.argsort([-each.clarity() for each in factors])[:4].tolist()

@@ -10,9 +10,9 @@ import numpy as np
 from scipy.spatial import KDTree
 from timing import column, parser
 
-from graphclust.core.documents import Documents
 from graphclust.corpus import Corpus
 from graphclust.graph.layout import layout
+from graphclust.model.documents import Documents
 
 
 def agreement(places, classes):

@@ -6,7 +6,7 @@ from sklearn import metrics
 from timing import column, parser, seconds, side_by_side
 
 import graphclust as gc
-from graphclust.workflows.scoring import Scores
+from graphclust.measures.scores import Scores
 
 
 def agreeing(title, ours, peer_name, peer, repeats=3):

@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 
 import graphclust as gc
-from graphclust.store.shelf import StoreShelf
-from graphclust.workflows.pipeline import read_corpus, run_algorithm
-from graphclust.workflows.run import save_results
+from graphclust.pipeline import read_corpus, run_algorithm
+from graphclust.run import save_results
+from graphclust.store.artifacts import StoreShelf
 
 SUITE = (
     *("mini_newsgroups_5", "cstr", "arxiv_cs_7x100", "cancer_hallmarks", "bbc_news", "tweet", "classic4"),

@@ -13,7 +13,7 @@ import numpy as np
 from quality import SUITE, print_row
 
 import graphclust as gc
-from graphclust.workflows.pipeline import read_corpus, run_algorithm
+from graphclust.pipeline import read_corpus, run_algorithm
 
 FOOTERS = (
     "Copyright 2021 Northfield Academic Press. All rights reserved. No part of this work may be reproduced, stored "

@@ -8,7 +8,7 @@ import numpy as np
 from timing import process, seconds
 
 import graphclust as gc
-from graphclust.graph.search import nearest_neighbors
+from graphclust.neighbors.exact import nearest_neighbors
 
 SAMPLED = 1000
 

@@ -39,7 +39,7 @@ def quality(corpora, algorithms):
 
 def speed(corpora, algorithms):
     """Stems are remembered, so a query is timed both when its results are new and when they come again."""
-    from graphclust.features import tokens
+    from graphclust.text import tokens
 
     def time_of(algorithm, query, texts):
         return 1000 * seconds(lambda: [cluster.name for cluster in gc.cluster(texts, algorithm, query=query).clusters])

@@ -6,10 +6,10 @@ from sparse_dot_topn import sp_matmul_topn
 from timing import column, parser, side_by_side
 
 import graphclust as gc
-from graphclust.core.documents import Documents
-from graphclust.core.kernels import thread_count
 from graphclust.corpus import Corpus
-from graphclust.graph.search import nearest_neighbors
+from graphclust.model.documents import Documents
+from graphclust.neighbors.exact import nearest_neighbors
+from graphclust.runtime.kernels import thread_count
 
 
 def vectors(corpora):

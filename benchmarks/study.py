@@ -11,8 +11,8 @@ import study_baseline
 from timing import parser, seconds
 
 import graphclust as gc
-from graphclust.features.weights import SMART_WEIGHTINGS
-from graphclust.workflows.study.grid import NOISE_LEVELS, VOCABULARIES
+from graphclust.study.grid import NOISE_LEVELS, VOCABULARIES
+from graphclust.text.weights import SMART_WEIGHTINGS
 
 
 def ours(source, database):

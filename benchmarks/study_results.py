@@ -10,7 +10,7 @@ from timing import SUITE, parser
 
 import graphclust as gc
 from graphclust.charts.study_print import printed
-from graphclust.features.weights import SMART_WEIGHTINGS
+from graphclust.text.weights import SMART_WEIGHTINGS
 
 DOCS = Path(__file__).parents[1] / "docs"
 DENSITY = "expected_density_complete"

@@ -6,7 +6,7 @@ from itertools import product
 import networkx as nx
 import numpy as np
 
-from graphclust.core.bundled import SAMPLE
+from graphclust.runtime.bundled import SAMPLE
 
 # Made-up words that no stemmer shortens and no stop list holds.
 WORDS = ["".join(letters) + "k" for letters in product("bdfgmptvz", "aiou", "bdgmptvz", "aiou", "mnrl")]

@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any, Literal
 
-from graphclust.core.clustering import Clustering
-from graphclust.core.coerce import as_clustering
-from graphclust.core.errors import InputError
-from graphclust.core.parameters import Parameter, resolve
-from graphclust.core.registry import Registry
 from graphclust.corpus import Corpus
 from graphclust.graph.foreign import as_graph
-from graphclust.graph.graph import Graph
+from graphclust.model.clustering import Clustering
+from graphclust.model.coerce import as_clustering
+from graphclust.model.errors import InputError
+from graphclust.model.graph import Graph
+from graphclust.model.parameters import Parameter, resolve
+from graphclust.runtime.registry import Registry
 
 DEFAULT_ALGORITHM = "auto"
 

@@ -3,15 +3,15 @@
 import numpy as np
 
 from graphclust.algorithms import algorithm
-from graphclust.core.clustering import Clustering
-from graphclust.core.errors import InputError
-from graphclust.core.parameters import SEED, Parameter
 from graphclust.corpus import Corpus
+from graphclust.model.clustering import Clustering
+from graphclust.model.errors import InputError
+from graphclust.model.parameters import SEED, Parameter
 
 NOISE = Parameter("noise", float, "From 0, the reference classes, to 1, where little is left of them.", 0.0, 0, 1)
 
 # The swaps at full noise. Each class then takes part in about eight, and keeps a tenth of what set it apart.
-_SWAPS_PER_CLASS, _LEAST_SWAPS = 4, 20
+_SWAPS_PER_CLASS, _MIN_SWAPS = 4, 20
 
 
 @algorithm("artificial", NOISE, SEED, takes="corpus", uses_labels=True)
@@ -28,7 +28,7 @@ def artificial(corpus: Corpus, *, noise: float = 0.0, seed: int = 0) -> Clusteri
     clusters = np.split(rows, np.flatnonzero(np.diff(classes.labels[rows])) + 1)  # Views, so swaps change `rows`.
     labels = classes.labels[rows]
 
-    swaps = round(noise * max(_SWAPS_PER_CLASS * len(clusters), _LEAST_SWAPS)) if len(clusters) > 1 else 0
+    swaps = round(noise * max(_SWAPS_PER_CLASS * len(clusters), _MIN_SWAPS)) if len(clusters) > 1 else 0
     random = np.random.default_rng(seed)  # More noise goes on from where less stopped.
     for _ in range(swaps):
         one, other = (clusters[place] for place in random.permutation(len(clusters))[:2])

@@ -3,9 +3,9 @@
 import numpy as np
 
 from graphclust.algorithms.links import Links, threshold_algorithm
-from graphclust.core.clustering import Clustering
-from graphclust.core.kernels import kernel
-from graphclust.graph.graph import Graph
+from graphclust.model.clustering import Clustering
+from graphclust.model.graph import Graph
+from graphclust.runtime.kernels import kernel
 
 
 @threshold_algorithm("cliques")

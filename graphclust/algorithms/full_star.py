@@ -1,8 +1,8 @@
 """FullStar."""
 
 from graphclust.algorithms.links import Links, threshold_algorithm
-from graphclust.core.clustering import Clustering
-from graphclust.graph.graph import Graph
+from graphclust.model.clustering import Clustering
+from graphclust.model.graph import Graph
 
 
 @threshold_algorithm("full-star")

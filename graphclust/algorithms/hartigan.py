@@ -13,13 +13,13 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.errors import InputError
-from graphclust.core.kernels import inlined_kernel, kernel
+from graphclust.model.errors import InputError
+from graphclust.runtime.kernels import inlined_kernel, kernel
 
-_MOST_PASSES = 300
-_MOST_ATTEMPTS = 10
+_MAX_PASSES = 300
+_MAX_ATTEMPTS = 10
 _WORK_OF_ALL_ATTEMPTS = 40_000  # Small inputs, where a start matters most, get several and keep the best.
-_MOST_BYTES = 4e9
+_MAX_BYTES = 4e9
 _SETTLED = 1e-3  # A pass that moves less than this share of the rows is the last.
 
 
@@ -34,10 +34,10 @@ def partition(rows: sparse.csr_array, copies: np.ndarray, k: int, spherical: boo
         return np.zeros(count, np.int32)
     # Distances lose digits to cancellation; cosines do not.
     dtype: np.dtype[np.floating] = np.dtype(np.float32) if spherical else np.dtype(np.float64)
-    if k * width * dtype.itemsize > _MOST_BYTES:
+    if k * width * dtype.itemsize > _MAX_BYTES:
         raise InputError(
             f"{k:,} centres of {width:,} columns would take {k * width * dtype.itemsize / 1e9:.1f} GB; "
-            f"use a k of at most {int(_MOST_BYTES / width / dtype.itemsize):,}."
+            f"use a k of at most {int(_MAX_BYTES / width / dtype.itemsize):,}."
         )
     arrays = (rows.indptr.astype(np.uint64), rows.indices.astype(np.uint32), rows.data.astype(dtype, copy=False))
     squares, copies = _squared_lengths(*arrays), copies.astype(dtype)
@@ -54,12 +54,12 @@ def partition(rows: sparse.csr_array, copies: np.ndarray, k: int, spherical: boo
         squared_sums = squares[seeds] * sizes**2
         move = partial(_move_rows, *arrays, squares, copies, labels, sums, squared_sums, sizes, spherical, tolerance)
         move(random.permutation(count))
-        for _ in range(_MOST_PASSES):
+        for _ in range(_MAX_PASSES):
             if move(np.arange(count)) < _SETTLED * count:
                 break
         return np.sum(np.sqrt(np.abs(squared_sums)) if spherical else squared_sums / sizes), labels
 
-    attempts = np.clip(_WORK_OF_ALL_ATTEMPTS // (rows.nnz + count * k), 1, _MOST_ATTEMPTS)
+    attempts = np.clip(_WORK_OF_ALL_ATTEMPTS // (rows.nnz + count * k), 1, _MAX_ATTEMPTS)
     return max((attempt() for _ in range(attempts)), key=lambda outcome: outcome[0])[1]
 
 

@@ -8,14 +8,14 @@ from scipy import sparse
 from graphclust.algorithms import algorithm
 from graphclust.algorithms.hartigan import is_mostly_filled, partition
 from graphclust.algorithms.leiden import leiden
-from graphclust.core.clustering import Clustering
-from graphclust.core.errors import InputError
-from graphclust.core.items import Items
-from graphclust.core.kernels import kernel
-from graphclust.core.parameters import SEED, K, Parameter
 from graphclust.corpus import Corpus
-from graphclust.features.structure import mix
-from graphclust.features.weights import unit_length
+from graphclust.model.clustering import Clustering
+from graphclust.model.errors import InputError
+from graphclust.model.items import Items
+from graphclust.model.parameters import SEED, K, Parameter
+from graphclust.runtime.kernels import kernel
+from graphclust.text.structure import mix
+from graphclust.text.weights import unit_length
 
 SPHERICAL = Parameter("spherical", bool, "Compare by cosine rather than by Euclidean distance.", default=True)
 

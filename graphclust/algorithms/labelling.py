@@ -1,6 +1,6 @@
 """The parameters that STC and Lingo share."""
 
-from graphclust.core.parameters import Parameter
+from graphclust.model.parameters import Parameter
 
 MAX_CLUSTERS = Parameter("max_clusters", int, "The most clusters to return.", minimum=1)
 MIN_DOCUMENTS = Parameter("min_documents", int, "A label must occur in at least so many distinct texts.", minimum=2)

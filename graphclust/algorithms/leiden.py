@@ -6,9 +6,9 @@ import threading
 import numpy as np
 
 from graphclust.algorithms import algorithm
-from graphclust.core.clustering import Clustering
-from graphclust.core.parameters import SEED, Parameter
-from graphclust.graph.graph import Graph
+from graphclust.model.clustering import Clustering
+from graphclust.model.graph import Graph
+from graphclust.model.parameters import SEED, Parameter
 
 RESOLUTION = Parameter("resolution", float, "Higher values give more, smaller clusters.", minimum=0)
 

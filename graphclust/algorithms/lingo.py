@@ -5,13 +5,13 @@ from scipy import sparse
 
 from graphclust.algorithms import algorithm
 from graphclust.algorithms.labelling import MAX_CLUSTERS, MIN_DOCUMENTS, VAGUE_WEIGHT
-from graphclust.core.blas import one_blas_thread
-from graphclust.core.clustering import Clustering, Description
-from graphclust.core.parameters import Parameter
 from graphclust.corpus import Corpus
-from graphclust.features.repeats import Repeats, find_repeats
-from graphclust.features.vague import vague_terms
-from graphclust.features.weights import inverse_document_frequency, unit_length, weigh
+from graphclust.model.clustering import Clustering, Description
+from graphclust.model.parameters import Parameter
+from graphclust.runtime.blas import one_blas_thread
+from graphclust.text.repeats import Repeats, find_repeats
+from graphclust.text.vague import vague_terms
+from graphclust.text.weights import inverse_document_frequency, unit_length, weigh
 
 CONCEPT_SHARE = Parameter(
     "concept_share", float, "How much of the term matrix's norm the concepts must keep.", minimum=0, maximum=1
@@ -21,9 +21,9 @@ LABEL_SIMILARITY = Parameter(
 )
 MIN_MATCH = Parameter("min_match", float, "The cosine with a label at which a text joins it.", minimum=0, maximum=1)
 
-_MOST_LABEL_WORDS = 8
-_MOST_PHRASES = 50_000  # The commonest; this bounds memory.
-_MOST_FOR_FULL_DECOMPOSITION = 400
+_MAX_LABEL_WORDS = 8
+_MAX_PHRASES = 50_000  # The commonest; this bounds memory.
+_MAX_FOR_FULL_DECOMPOSITION = 400
 _CONCEPTS_PER_CLUSTER = 2  # at most; several concepts may come down to one label
 _DECIMALS = 6  # Weights are float32, so closer values are ties.
 
@@ -100,7 +100,7 @@ def concepts(texts: sparse.csr_array, share: float, most: int) -> np.ndarray:
     by_text = texts.shape[0] < texts.shape[1]
     short_side = texts if by_text else texts.T.tocsr()
     size = short_side.shape[0]
-    if size <= max(_MOST_FOR_FULL_DECOMPOSITION, 2 * most):
+    if size <= max(_MAX_FOR_FULL_DECOMPOSITION, 2 * most):
         squares, vectors = np.linalg.eigh((short_side @ short_side.T).toarray())
     else:
         from scipy.sparse.linalg import aslinearoperator, eigsh
@@ -119,8 +119,8 @@ def _candidates(
     """The terms and the phrases that may be labels, and a row of term counts for each, the terms first."""
     single = np.array([term for term in np.flatnonzero(frequent).tolist() if frozenset([term]) not in ignored], int)
     fit = repeats.is_complete & (repeats.support >= min_documents) & ~repeats.consist_of(ignored)
-    phrases = np.flatnonzero(fit & (repeats.length > 1) & (repeats.length <= _MOST_LABEL_WORDS))
-    phrases = phrases[np.argsort(-repeats.support[phrases], kind="stable")[:_MOST_PHRASES]]
+    phrases = np.flatnonzero(fit & (repeats.length > 1) & (repeats.length <= _MAX_LABEL_WORDS))
+    phrases = phrases[np.argsort(-repeats.support[phrases], kind="stable")[:_MAX_PHRASES]]
     place, term = repeats.terms(phrases)
     entries = np.append(np.arange(len(single)), place + len(single)), np.append(single, term)
     shape = (len(single) + len(phrases), len(frequent))

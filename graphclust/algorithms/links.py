@@ -8,13 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.algorithms import algorithm
-from graphclust.core.clustering import Clustering
-from graphclust.core.errors import InputError
-from graphclust.core.kernels import kernel
-from graphclust.core.parameters import Parameter
 from graphclust.graph.build import THRESHOLD
-from graphclust.graph.graph import Graph
 from graphclust.graph.thresholds import threshold_of
+from graphclust.model.clustering import Clustering
+from graphclust.model.errors import InputError
+from graphclust.model.graph import Graph
+from graphclust.model.parameters import Parameter
+from graphclust.runtime.kernels import kernel
 
 ORDER = Parameter(
     "order", str, "Take centres by falling weighted degree, or in the order of the input.", choices=("degree", "input")

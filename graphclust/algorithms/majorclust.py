@@ -3,13 +3,13 @@
 import numpy as np
 
 from graphclust.algorithms import algorithm
-from graphclust.core.clustering import Clustering
-from graphclust.core.kernels import kernel
-from graphclust.core.parameters import SEED
 from graphclust.corpus import Corpus
-from graphclust.graph.graph import Graph
 from graphclust.graph.walks import WALKS_EACH, walk_graph
-from graphclust.measures.modularity import modularity
+from graphclust.measures.internal.modularity import modularity
+from graphclust.model.clustering import Clustering
+from graphclust.model.graph import Graph
+from graphclust.model.parameters import SEED
+from graphclust.runtime.kernels import kernel
 
 _WALK_STEPS = (1, 2, 4, 8)
 

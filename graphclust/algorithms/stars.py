@@ -1,9 +1,9 @@
 """Stars."""
 
 from graphclust.algorithms.links import Links, threshold_algorithm
-from graphclust.core.clustering import Clustering
-from graphclust.core.ragged import best_in_each
-from graphclust.graph.graph import Graph
+from graphclust.model.clustering import Clustering
+from graphclust.model.graph import Graph
+from graphclust.model.ragged import best_in_each
 
 
 @threshold_algorithm("stars")

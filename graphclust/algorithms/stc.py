@@ -5,14 +5,14 @@ from scipy import sparse
 
 from graphclust.algorithms import algorithm
 from graphclust.algorithms.labelling import MAX_CLUSTERS, MIN_DOCUMENTS, VAGUE_WEIGHT
-from graphclust.core.clustering import Clustering, Description
-from graphclust.core.kernels import kernel
-from graphclust.core.parameters import Parameter
-from graphclust.core.ragged import best_in_each, offsets_of
 from graphclust.corpus import Corpus
-from graphclust.features.repeats import Repeats, find_repeats
-from graphclust.features.vague import are_short, vague_terms
+from graphclust.model.clustering import Clustering, Description
+from graphclust.model.parameters import Parameter
+from graphclust.model.ragged import best_in_each, offsets_of
 from graphclust.naming.keywords import typicality
+from graphclust.runtime.kernels import kernel
+from graphclust.text.repeats import Repeats, find_repeats
+from graphclust.text.vague import are_short, vague_terms
 
 BASE_CLUSTERS = Parameter("base_clusters", int, "How many of the best phrases are merged.", minimum=1, maximum=10_000)
 OVERLAP = Parameter(
@@ -39,13 +39,13 @@ TOPICAL_LIFT = Parameter(
 )
 
 _OVERLAPS = (0.4, 0.5, 0.6, 0.7)
-_MOST_GROWTH = 1.5
+_MAX_GROWTH = 1.5
 _FULL_LENGTH = 6  # Further words add nothing to a phrase's score.
 _READABLE_LENGTH = 4
 _WORTH_WHEN_COVERED = 0.4
 _PHRASES_JUDGED = 1500
 _TEXTS_JUDGED = 200  # of each phrase
-_LEAST_TOPICALITY = 1e-3
+_MIN_TOPICALITY = 1e-3
 
 
 @algorithm(
@@ -135,7 +135,7 @@ def base_scores(
 
 def _is_chained(sizes: np.ndarray, support: np.ndarray, component: np.ndarray) -> bool:
     """Whether the largest cluster is far larger than any of its phrases. Each array has an entry for each phrase."""
-    return len(sizes) > 0 and sizes.max() > _MOST_GROWTH * support[component == component[sizes.argmax()]].max()
+    return len(sizes) > 0 and sizes.max() > _MAX_GROWTH * support[component == component[sizes.argmax()]].max()
 
 
 def _topicality(corpus: Corpus, repeats: Repeats, phrases: np.ndarray, full_lift: float) -> np.ndarray:
@@ -155,7 +155,7 @@ def _topicality(corpus: Corpus, repeats: Repeats, phrases: np.ndarray, full_lift
     lift = with_fellows / np.maximum(with_all, 1e-9)
     factors = np.zeros(len(repeats.length))
     factors[phrases] = np.clip((lift - 1) / (full_lift - 1), 0, 1) ** 2
-    return np.maximum(factors, _LEAST_TOPICALITY)
+    return np.maximum(factors, _MIN_TOPICALITY)
 
 
 @kernel

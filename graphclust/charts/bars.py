@@ -5,17 +5,17 @@ import plotly.graph_objects as go
 
 from graphclust.charts.style import GREY, PALETTE, axis, figure, tint
 from graphclust.charts.text import plain
-from graphclust.core.errors import InputError, brief
+from graphclust.model.errors import InputError, brief
 
 CHART_KINDS = ("bar", "line", "scatter")
-_MOST_SPREAD_BARS = 8
-_MOST_BARS, _MOST_POINTS = 60, 5000
+_MAX_SPREAD_BARS = 8
+_MAX_BARS, _MAX_POINTS = 60, 5000
 
 
 def spread_figure(spread: pd.DataFrame, is_ordered: bool, color: str) -> go.Figure:
     """The cluster's share of each value as bars, and that of all documents as marks."""
     if not is_ordered:
-        spread = spread.sort_values(["documents", "overall"], ascending=False, kind="stable")[:_MOST_SPREAD_BARS]
+        spread = spread.sort_values(["documents", "overall"], ascending=False, kind="stable")[:_MAX_SPREAD_BARS]
     along, up = ("x", "y") if is_ordered else ("y", "x")
     places, names = list(range(len(spread))), [plain(value, 24) for value in spread["value"]]
     bars = go.Bar(
@@ -45,7 +45,7 @@ def table_chart(table: pd.DataFrame, x: str, y: str, kind: str = "bar") -> go.Fi
     """One column against another, as bar, line or scatter: the first 60 rows as bars, or 5,000 as points."""
     if kind not in CHART_KINDS or not {x, y} <= set(table.columns):
         raise InputError(f"A chart needs two of the table's columns and a kind from {brief(CHART_KINDS)}.")
-    table = table[: _MOST_BARS if kind == "bar" else _MOST_POINTS]
+    table = table[: _MAX_BARS if kind == "bar" else _MAX_POINTS]
     across, up = (_drawable(table[name]) for name in (x, y))
     below = axis(title={"text": plain(x)}, showgrid=kind != "bar")
     if kind == "bar":

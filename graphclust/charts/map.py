@@ -14,9 +14,9 @@ from graphclust.charts.text import plain
 # The categories' names, how many of them stand for values (the rest are grey), and whether they are in order.
 Legend = tuple[Sequence[str], int, bool]
 
-_MOST_WITHOUT_WEBGL = 1500
+_MAX_WITHOUT_WEBGL = 1500
 _CIRCLE, _DIAMOND, _CROSS = 0, 2, 4  # as Plotly numbers them
-_MOST_NAMES = 30
+_MAX_NAMES = 30
 _LONGEST_NAME = 30
 _WIDTH, _HEIGHT, _LETTER, _LINE = 760, 600, 6.6, 25  # in pixels, to judge whether two names would collide
 
@@ -36,7 +36,7 @@ def map_figure(
     lines = zip(points["cluster"].tolist(), points["text"].tolist(), strict=True)
     points = points.assign(hover=[titles[cluster] + plain(text) for cluster, text in lines])
     size = float(np.clip(45 / len(points) ** 0.28, 3, 11))
-    kind = "scatter" if len(points) <= _MOST_WITHOUT_WEBGL else "scattergl"
+    kind = "scatter" if len(points) <= _MAX_WITHOUT_WEBGL else "scattergl"
 
     traces = [] if links is None else [lines_trace(links, tint(GREY, 0.3 if len(points) < 400 else 0.16), 0.7)]
     groups = list(_by_category(points, legend) if legend else _by_cluster(points))
@@ -112,7 +112,7 @@ def _name_spots(points: pd.DataFrame, names: Sequence[str], chosen: int | None) 
     taken: list[tuple[float, float, float]] = []
     for cluster in dict.fromkeys([*([] if chosen in (None, -1) else [chosen]), *range(min(len(names), 150))]):
         own = pixels[labels == cluster]
-        if not len(own) or len(taken) == _MOST_NAMES:
+        if not len(own) or len(taken) == _MAX_NAMES:
             continue
         x, y = _thickest(own[:: len(own) // 200 + 1])
         half = _LETTER * min(len(names[cluster]), _LONGEST_NAME) / 2 + 10

@@ -10,7 +10,7 @@ from graphclust import __version__
 from graphclust.cli import startup
 from graphclust.cli.interrupt import exit_soon_after_ctrl_c
 from graphclust.cli.terminal import printable
-from graphclust.core.errors import GraphclustError
+from graphclust.model.errors import GraphclustError
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

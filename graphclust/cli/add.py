@@ -15,7 +15,7 @@ from graphclust.cli.terminal import print_table, say, showing_progress
 if TYPE_CHECKING:
     import numpy
 
-    from graphclust.workflows.run import Run
+    from graphclust.run import Run
 
 _CLUSTERS_SHOWN = 40
 
@@ -34,9 +34,9 @@ def command(
 
     The clusters keep their numbers and names. A document that is unlike anything known stays unassigned.
     """
-    from graphclust.workflows.assigning import read_new
-    from graphclust.workflows.destination import check_destination, write_whole
-    from graphclust.workflows.export import TABLE_FORMATS, table_bytes
+    from graphclust.edit.assigning import read_new
+    from graphclust.export.destination import check_destination, write_whole
+    from graphclust.export.formats import TABLE_FORMATS, table_bytes
 
     with showing_progress():
         run = gc.Database(db).get_run(run_id)

@@ -7,7 +7,7 @@ import click
 
 import graphclust as gc
 from graphclust.cli.options import database_option
-from graphclust.core.bundled import APP
+from graphclust.runtime.bundled import APP
 
 
 @click.command("dashboard")

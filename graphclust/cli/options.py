@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 if TYPE_CHECKING:
-    from graphclust.core.parameters import Parameter
+    from graphclust.model.parameters import Parameter
 
 database_option = click.option(
     "--db",
@@ -38,7 +38,7 @@ class ClusteringCommand(click.Command):
 @cache
 def _declared_options() -> list[click.Option]:
     from graphclust.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
-    from graphclust.workflows.pipeline import options_of
+    from graphclust.pipeline import options_of
 
     takers: dict[str, dict[str, Parameter]] = {}
     for name, algorithm in ALGORITHMS.items():

@@ -21,7 +21,7 @@ def command(run_id: int, db: Path | None, algorithms: list[str], **options: Any)
     It is stored as a new run, with RUN's own algorithm and options. Give others, and all of RUN's documents are
     clustered afresh, without its merges.
     """
-    from graphclust.workflows.repeating import same_clusters
+    from graphclust.edit.repeating import same_clusters
 
     is_named = click.get_current_context().get_parameter_source("algorithms") is not ParameterSource.DEFAULT
     if len(algorithms) > 1:

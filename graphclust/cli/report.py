@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from graphclust.cli.terminal import print_table, say, show_value
 
 if TYPE_CHECKING:
-    from graphclust.workflows.result import Result
-    from graphclust.workflows.run import Run
+    from graphclust.result import Result
+    from graphclust.run import Run
 
 _CLUSTERS_SHOWN = 40
 _KEYWORDS_SHOWN = 6

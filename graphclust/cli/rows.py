@@ -13,7 +13,7 @@ format_option = click.option(
 
 
 def print_rows(header: Sequence[str], rows: Sequence[Sequence[Any]], form: str) -> None:
-    from graphclust.workflows.formats import as_csv, as_json
+    from graphclust.export.tables import as_csv, as_json
 
     if form == "table":
         print_table(header, rows)

@@ -27,9 +27,9 @@ def command(
     Each INPUT is a file, a folder, or - for standard input; with none, the sample is used.
     Repeat --algorithm to compare several, scored on one graph.
     """
+    from graphclust.export.destination import check_destination
+    from graphclust.export.formats import FORMATS
     from graphclust.store import inputs
-    from graphclust.workflows.destination import check_destination
-    from graphclust.workflows.export import FORMATS
 
     with showing_progress(), gc.on_cluster(options.pop("scheduler")):
         database = gc.Database(db)

@@ -12,7 +12,7 @@ from graphclust.cli.rows import format_option, print_rows
 from graphclust.cli.terminal import showing_progress
 
 if TYPE_CHECKING:
-    from graphclust.workflows.run import Run
+    from graphclust.run import Run
 
 Table = tuple[list[str], list[Any]]
 

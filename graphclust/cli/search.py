@@ -13,7 +13,7 @@ from graphclust.cli.rows import format_option, print_rows
 from graphclust.cli.terminal import say, show_value, showing_progress
 
 if TYPE_CHECKING:
-    from graphclust.workflows.search import Hit, Search
+    from graphclust.search.searching import Hit, Search
 
 _HITS_SHOWN = 3
 _TEXT_SHOWN = 90

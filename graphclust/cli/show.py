@@ -14,9 +14,9 @@ from graphclust.cli.options import database_option
 from graphclust.cli.terminal import print_table, say, showing_progress
 
 if TYPE_CHECKING:
+    from graphclust.result import Result
+    from graphclust.run import Run
     from graphclust.store.connection import Store
-    from graphclust.workflows.result import Result
-    from graphclust.workflows.run import Run
 
 _DOCUMENTS_SHOWN = 20
 _TEXT_SHOWN = 200
@@ -113,7 +113,7 @@ def _print_run(run: "Run", result: "Result", everything: bool) -> None:
 
 
 def _print_members(result: "Result", number: int, everything: bool) -> None:
-    from graphclust.workflows.revising import checked_cluster
+    from graphclust.edit.revising import checked_cluster
 
     if number == -1:
         members = result.unassigned

@@ -8,7 +8,7 @@ import click
 from graphclust.cli.options import database_option
 from graphclust.cli.rows import format_option, print_rows
 from graphclust.cli.terminal import print_table, showing_progress
-from graphclust.core.errors import InputError, brief
+from graphclust.model.errors import InputError, brief
 from graphclust.store.examples import example_queries
 
 if TYPE_CHECKING:
@@ -61,11 +61,11 @@ def command(
 
 
 def _write_answer(store: "Store", query: str, out: Path) -> None:
+    from graphclust.export.destination import check_destination, write_whole
+    from graphclust.export.formats import TABLE_FORMATS, table_bytes
+    from graphclust.export.tables import distinct_names
     from graphclust.store.inputs import files_named_in
     from graphclust.store.queries import ask
-    from graphclust.workflows.destination import check_destination, write_whole
-    from graphclust.workflows.export import TABLE_FORMATS, table_bytes
-    from graphclust.workflows.formats import distinct_names
 
     check_destination(out, TABLE_FORMATS, files_named_in(query), store)
     table = ask(store, query, None, lambda relation: relation.to_arrow_table())

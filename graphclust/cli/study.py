@@ -15,7 +15,7 @@ from graphclust.cli.terminal import print_table, say, showing_progress
 if TYPE_CHECKING:
     import pandas
 
-    from graphclust.workflows.study.result import Study
+    from graphclust.study.result import Study
 
 
 class GridCommand(ClusteringCommand):
@@ -66,8 +66,8 @@ def command(
     By default the grid has the 20 SMART weightings and 8 sizes of vocabulary. VALUES are written as ltc,ntc or
     2..10 or 0.1..0.5:0.1. An interrupted study carries on when the command is repeated.
     """
-    from graphclust.workflows.destination import check_destination
-    from graphclust.workflows.study.result import check_figures
+    from graphclust.export.destination import check_destination
+    from graphclust.study.result import check_figures
 
     options = given(options)
     if (listing or show is not None) and (source or options):
@@ -90,8 +90,8 @@ def command(
 
 
 def _print_study(study: "Study") -> None:
-    from graphclust.workflows.study.report import correlation_table
-    from graphclust.workflows.study.verdict import evidence
+    from graphclust.study.report import correlation_table
+    from graphclust.study.verdict import evidence
 
     for sentence in study.verdict:
         say(sentence)

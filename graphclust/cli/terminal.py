@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from graphclust.core.progress import reporting_to
+from graphclust.runtime.progress import reporting_to
 
 # Control characters, and the marks that reverse the direction of the text after them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

@@ -7,25 +7,25 @@ from typing import Any, Self
 import numpy as np
 from scipy import sparse
 
-from graphclust.core import progress
-from graphclust.core.documents import Documents
-from graphclust.core.errors import NeedsText
 from graphclust.corpus.parts import Parts
-from graphclust.features.boilerplate import (
+from graphclust.model.documents import Documents
+from graphclust.model.errors import NeedsText
+from graphclust.runtime import progress
+from graphclust.text.boilerplate import (
     Boilerplate,
     find_boilerplate,
     own_texts,
     without_boilerplate,
 )
-from graphclust.features.counts import TermCounts, count_terms
-from graphclust.features.embeddings import WORDS_ALONE, Embeddings
-from graphclust.features.ignored import counted_tokens, counts_without, terms_of
-from graphclust.features.selection import selected
-from graphclust.features.sentence_model import DEFAULT_MODEL
-from graphclust.features.structure import PATH_WEIGHTING, count_paths, mix
-from graphclust.features.tokens import Tokens, tokenize
-from graphclust.features.vague import idf_factors
-from graphclust.features.weights import inverse_document_frequency, weigh
+from graphclust.text.counts import TermCounts, count_terms
+from graphclust.text.embeddings import WORDS_ALONE, Embeddings
+from graphclust.text.ignored import counted_tokens, counts_without, terms_of
+from graphclust.text.selection import selected
+from graphclust.text.sentence_model import DEFAULT_MODEL
+from graphclust.text.structure import PATH_WEIGHTING, count_paths, mix
+from graphclust.text.tokens import Tokens, tokenize
+from graphclust.text.vague import idf_factors
+from graphclust.text.weights import inverse_document_frequency, weigh
 
 
 class Features(Parts):

@@ -4,18 +4,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from graphclust.core.errors import InputError
-from graphclust.core.keys import key_of
 from graphclust.corpus.features import Features
-from graphclust.features.counts import COUNTS_VERSION
 from graphclust.graph import build
-from graphclust.graph.approximate import is_exact_affordable
-from graphclust.graph.dense import dense_lists, mixed
 from graphclust.graph.expected_similarity import above_expected, all_above_expected
-from graphclust.graph.graph import Graph
-from graphclust.graph.near_copies import NeighborLists, neighbor_lists
 from graphclust.graph.sparsify import sparsify
 from graphclust.graph.thresholds import threshold_of_vectors
+from graphclust.model.errors import InputError
+from graphclust.model.graph import Graph
+from graphclust.model.keys import key_of
+from graphclust.neighbors.approximate import is_exact_affordable
+from graphclust.neighbors.dense import dense_lists, mixed
+from graphclust.neighbors.near_duplicates import NeighborLists, neighbor_lists
+from graphclust.text.counts import COUNTS_VERSION
 
 
 class Corpus(Features):

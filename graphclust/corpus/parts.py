@@ -5,28 +5,28 @@ from typing import Any, Protocol, Self, TypeVar
 
 import numpy as np
 
-from graphclust.core.clustering import Clustering
-from graphclust.core.coerce import from_row_labels
-from graphclust.core.documents import Documents
-from graphclust.core.items import Items
-from graphclust.core.parameters import Parameter, resolve
-from graphclust.features.boilerplate import (
+from graphclust.model.clustering import Clustering
+from graphclust.model.coerce import from_row_labels
+from graphclust.model.documents import Documents
+from graphclust.model.graph import Graph
+from graphclust.model.items import Items
+from graphclust.model.parameters import Parameter, resolve
+from graphclust.neighbors.approximate import EXACT
+from graphclust.text.boilerplate import (
     KEEP_BOILERPLATE,
     Boilerplate,
 )
-from graphclust.features.counts import TermCounts
-from graphclust.features.embeddings import EMBEDDING_OPTIONS, embedding_options
-from graphclust.features.ignored import IGNORING_OPTIONS
-from graphclust.features.language import language_code
-from graphclust.features.selection import TERM_SELECTION, VOCABULARY, selection_options
-from graphclust.features.structure import DEFAULT_STRUCTURE_WEIGHT, STRUCTURE_WEIGHT
-from graphclust.features.weights import DEFAULT_WEIGHTING, WEIGHTINGS
-from graphclust.graph.approximate import EXACT
-from graphclust.graph.graph import Graph
+from graphclust.text.counts import TermCounts
+from graphclust.text.embeddings import EMBEDDING_OPTIONS, embedding_options
+from graphclust.text.ignored import IGNORING_OPTIONS
+from graphclust.text.language import language_code
+from graphclust.text.selection import TERM_SELECTION, VOCABULARY, selection_options
+from graphclust.text.structure import DEFAULT_STRUCTURE_WEIGHT, STRUCTURE_WEIGHT
+from graphclust.text.weights import DEFAULT_WEIGHTING, WEIGHTINGS
 
 Part = TypeVar("Part")
 
-_MOST_VERTICES_TO_KEEP_ALL = 200_000
+_MAX_VERTICES_TO_KEEP_ALL = 200_000
 
 TEXT_OPTIONS = (
     Parameter("language", str, "Language of the stop words and stems, such as en or es; detected if not given."),
@@ -93,7 +93,7 @@ class Parts:
 
     def release(self, *kinds: str) -> None:
         """In a large collection, free the parts whose `depends_on` starts with one of these. They can be made again."""
-        if self.items.vertex_count > _MOST_VERTICES_TO_KEEP_ALL:
+        if self.items.vertex_count > _MAX_VERTICES_TO_KEEP_ALL:
             for key in [key for key in self._parts if key.startswith(tuple(f"({kind!r}" for kind in kinds))]:
                 del self._parts[key]
 

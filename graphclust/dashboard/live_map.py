@@ -10,7 +10,7 @@ import streamlit as st
 import graphclust as gc
 from graphclust.dashboard import controls, markup
 
-_MOST_DRAWN = 20_000
+_MAX_DRAWN = 20_000
 _SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 
 
@@ -37,10 +37,10 @@ def show_map(
         }
         script = st.components.v2.component("live_map", js=_SCRIPT)
         script(key="marks", data=marks, on_event_change=lambda: on_event(st.session_state["marks"]["event"] or {}))
-    sampled = f"A sample of {_MOST_DRAWN:,} is drawn. " if len(explorer.places) > _MOST_DRAWN else ""
+    sampled = f"A sample of {_MAX_DRAWN:,} is drawn. " if len(explorer.places) > _MAX_DRAWN else ""
     markup.note(f"{sampled}Click a name or a point. Scroll to zoom, and use the lasso at the top to select many.")
 
 
 @st.cache_resource(max_entries=24, show_spinner="Drawing the map")
 def _figure(_explorer: "gc.Explorer", run_key: Hashable, level: int, names: str, color: str | None) -> Any:
-    return _explorer.map(color, most=_MOST_DRAWN)
+    return _explorer.map(color, most=_MAX_DRAWN)

@@ -3,17 +3,17 @@
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.errors import InputError
-from graphclust.core.items import Items
-from graphclust.core.parameters import Parameter
-from graphclust.graph.graph import Graph
-from graphclust.graph.near_copies import NeighborLists
-from graphclust.graph.search import pairs_at_least
+from graphclust.model.errors import InputError
+from graphclust.model.graph import Graph
+from graphclust.model.items import Items
+from graphclust.model.parameters import Parameter
+from graphclust.neighbors.exact import pairs_at_least
+from graphclust.neighbors.near_duplicates import NeighborLists
 
 # Raise this when the same vectors would give other edges, so that stored graphs are not reused.
 GRAPH_VERSION = 1
 DEFAULT_NEIGHBORS = 30
-MOST_EDGES = 100_000_000
+MAX_EDGES = 100_000_000
 
 THRESHOLD = Parameter("threshold", float, "Link the pairs that are at least this similar.", minimum=0)
 GRAPH_OPTIONS = (
@@ -71,10 +71,10 @@ def threshold_graph(items: Items, vectors: sparse.csr_array, threshold: float) -
 
 
 def refuse_too_many_neighbors(vertex_count: int, k: int) -> None:
-    if k > DEFAULT_NEIGHBORS and vertex_count * min(k, vertex_count) > MOST_EDGES:
+    if k > DEFAULT_NEIGHBORS and vertex_count * min(k, vertex_count) > MAX_EDGES:
         raise InputError(
-            f"{k:,} neighbours for each of {vertex_count:,} texts would pass the limit of {MOST_EDGES:,} edges; "
-            f"use at most {max(MOST_EDGES // vertex_count, DEFAULT_NEIGHBORS):,}."
+            f"{k:,} neighbours for each of {vertex_count:,} texts would pass the limit of {MAX_EDGES:,} edges; "
+            f"use at most {max(MAX_EDGES // vertex_count, DEFAULT_NEIGHBORS):,}."
         )
 
 
@@ -94,16 +94,16 @@ def sampled_rows(vectors: sparse.csr_array, pairs: int) -> sparse.coo_array:
 
 
 def _refuse_too_many_pairs(vectors: sparse.csr_array, threshold: float) -> None:
-    if vectors.shape[0] ** 2 / 2 <= MOST_EDGES:
+    if vectors.shape[0] ** 2 / 2 <= MAX_EDGES:
         return
     similarities, edges_each = sampled_similarities(vectors)
     edges = np.count_nonzero(similarities >= threshold) * edges_each
-    if edges > MOST_EDGES:
-        rank = int(MOST_EDGES / edges_each / 2)  # Half the limit, to allow for the error of the sample.
+    if edges > MAX_EDGES:
+        rank = int(MAX_EDGES / edges_each / 2)  # Half the limit, to allow for the error of the sample.
         enough = np.ceil(np.partition(similarities, -rank)[-rank] * 1000) / 1000
         raise InputError(
             f"A threshold of {threshold:g} would give about {edges / 1e6:,.0f} million edges "
-            f"({edges * _BYTES_PER_EDGE / 1e9:,.0f} GB), and the limit is {MOST_EDGES / 1e6:,.0f} million; "
+            f"({edges * _BYTES_PER_EDGE / 1e9:,.0f} GB), and the limit is {MAX_EDGES / 1e6:,.0f} million; "
             f"a threshold of {enough:.3f} or more would do."
         )
 

@@ -7,11 +7,11 @@ to it is what that text would share with any other by chance. An edge stays if i
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.errors import InputError
-from graphclust.core.items import Items
 from graphclust.graph import build
-from graphclust.graph.graph import Graph
-from graphclust.graph.search import pairs_at_least
+from graphclust.model.errors import InputError
+from graphclust.model.graph import Graph
+from graphclust.model.items import Items
+from graphclust.neighbors.exact import pairs_at_least
 
 
 def expected_similarities(vectors: sparse.csr_array) -> np.ndarray:
@@ -54,12 +54,12 @@ def _sparsified(
 
 
 def _refuse_too_many_pairs(scaled: sparse.csr_array) -> None:
-    if scaled.shape[0] ** 2 / 2 <= build.MOST_EDGES:
+    if scaled.shape[0] ** 2 / 2 <= build.MAX_EDGES:
         return
     scores, edges_each = build.sampled_similarities(scaled)
     edges = np.count_nonzero(scores >= 1) * edges_each
-    if edges > build.MOST_EDGES:
+    if edges > build.MAX_EDGES:
         raise InputError(
             f"Expected similarity alone would give about {edges / 1e6:,.0f} million edges, and the limit is "
-            f"{build.MOST_EDGES / 1e6:,.0f} million; give neighbors or a threshold with it."
+            f"{build.MAX_EDGES / 1e6:,.0f} million; give neighbors or a threshold with it."
         )

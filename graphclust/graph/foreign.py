@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.errors import InputError, brief
-from graphclust.core.items import Items
-from graphclust.graph.graph import Graph
+from graphclust.model.errors import InputError, brief
+from graphclust.model.graph import Graph
+from graphclust.model.items import Items
 
 GraphLike = Any
 

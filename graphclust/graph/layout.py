@@ -12,10 +12,10 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from graphclust.core import progress
-from graphclust.core.kernels import in_parallel, kernel
-from graphclust.core.ragged import best_in_each
-from graphclust.graph.graph import Graph
+from graphclust.model.graph import Graph
+from graphclust.model.ragged import best_in_each
+from graphclust.runtime import progress
+from graphclust.runtime.kernels import in_parallel, kernel
 
 # Raise this when the same graph would give another map, so that stored ones are not reused.
 LAYOUT_VERSION = 1

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from graphclust.graph.graph import Graph
+from graphclust.model.graph import Graph
 
 
 def sparsify(graph: Graph, neighbors: int | None = None, mutual: bool = False, threshold: float | None = None) -> Graph:

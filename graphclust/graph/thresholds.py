@@ -5,11 +5,11 @@ from decimal import ROUND_FLOOR, Context
 import numpy as np
 from scipy import sparse
 
-from graphclust.core import progress
 from graphclust.graph.build import sampled_rows
+from graphclust.runtime import progress
 
 _WANTED_EDGES = 5_000_000
-_MOST_EDGES = 20_000_000
+_MAX_EDGES = 20_000_000
 _SAMPLED_SCORES = 4_000_000
 
 
@@ -21,11 +21,11 @@ def threshold_of_vectors(vectors: sparse.csr_array, followers: np.ndarray) -> fl
         level = threshold_of(sampled_rows(leaders, _SAMPLED_SCORES).tocsr())
     else:
         level = threshold_of(rows)
-    affordable = int(2 * _MOST_EDGES * rows.shape[0] / max(rows.shape[1], 1))
+    affordable = int(2 * _MAX_EDGES * rows.shape[0] / max(rows.shape[1], 1))
     # Step above the last affordable pair, since a crowd of others may tie with it.
     if rows.nnz > affordable and (least := _largest(rows.data, affordable) + 1e-6) > level:
         progress.remark(
-            f"The threshold is raised from {level:.3g} to {least:.3g}, to stay within {_MOST_EDGES:,} edges."
+            f"The threshold is raised from {level:.3g} to {least:.3g}, to stay within {_MAX_EDGES:,} edges."
         )
         level = least
     return min(level, 1.0)

@@ -9,8 +9,8 @@ longer walks from their two ends spread out, which closes the borders.
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.kernels import kernel
-from graphclust.graph.graph import Graph
+from graphclust.model.graph import Graph
+from graphclust.runtime.kernels import kernel
 
 WALKS_EACH = 20
 _PROFILE_WIDTH = 32

@@ -12,12 +12,12 @@ from typing import Any, Literal
 
 import numpy as np
 
-from graphclust.core.clustering import Clustering
-from graphclust.core.coerce import ClusteringLike, as_clustering, as_pair, cluster_numbers
-from graphclust.core.errors import InputError, brief
-from graphclust.core.registry import Registry
 from graphclust.graph.foreign import as_graph
 from graphclust.measures.points import as_points, holds_vectors
+from graphclust.model.clustering import Clustering
+from graphclust.model.coerce import ClusteringLike, as_clustering, as_pair, cluster_numbers
+from graphclust.model.errors import InputError, brief
+from graphclust.runtime.registry import Registry
 
 # What a measure takes before the clustering: a Graph, Points, either of the two, the reference classes as a
 # Clustering, or the Corpus. A run gives its scoring graph and its unit word vectors.

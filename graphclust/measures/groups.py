@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.clustering import Clustering
-from graphclust.core.errors import UndefinedMeasure
-from graphclust.core.ragged import offsets_of
 from graphclust.measures.sharing import shared
+from graphclust.model.clustering import Clustering
+from graphclust.model.errors import UndefinedMeasure
+from graphclust.model.ragged import offsets_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,12 +8,12 @@ from typing import Any, TypeVar
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.clustering import Clustering
-from graphclust.core.coerce import ClusteringLike
-from graphclust.core.errors import InputError
-from graphclust.core.items import Items
-from graphclust.core.kernels import in_parallel, kernel
-from graphclust.core.ragged import blocks_of, tally
+from graphclust.model.clustering import Clustering
+from graphclust.model.coerce import ClusteringLike
+from graphclust.model.errors import InputError
+from graphclust.model.items import Items
+from graphclust.model.ragged import blocks_of, tally
+from graphclust.runtime.kernels import in_parallel, kernel
 
 Matrix = Any  # a float64 ndarray, or a csr_array with float64 data and int32 indices
 Outcome = TypeVar("Outcome")

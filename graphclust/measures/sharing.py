@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from graphclust.core.errors import UndefinedMeasure
+from graphclust.model.errors import UndefinedMeasure
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.kernels import kernel
-from graphclust.graph.graph import Graph
 from graphclust.measures.groups import Groups
 from graphclust.measures.points import Matrix, Points, Products, flat, row_squares, scaled_rows
 from graphclust.measures.sharing import shared
+from graphclust.model.graph import Graph
+from graphclust.runtime.kernels import kernel
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,14 +6,14 @@ from functools import cached_property, partial
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.clustering import Clustering, Description
-from graphclust.core.ragged import tally
 from graphclust.corpus import Corpus
-from graphclust.features.language import broad_stop_words
-from graphclust.features.tokens import NO_TERM, Tokens
+from graphclust.model.clustering import Clustering, Description
+from graphclust.model.ragged import tally
 from graphclust.naming.hubs import hub_names, inner_degrees
 from graphclust.naming.keywords import keyword_worth, largest_in_rows, typicality
 from graphclust.naming.phrases import best_phrases
+from graphclust.text.language import broad_stop_words
+from graphclust.text.tokens import NO_TERM, Tokens
 
 KEYWORDS = 10
 REPRESENTATIVES = 5

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.clustering import Clustering
-from graphclust.graph.graph import Graph
+from graphclust.model.clustering import Clustering
+from graphclust.model.graph import Graph
 
 
 def inner_degrees(members: sparse.csr_array, graph: Graph) -> np.ndarray:

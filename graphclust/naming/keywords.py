@@ -3,10 +3,10 @@
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.kernels import kernel
+from graphclust.runtime.kernels import kernel
 
-_LEAST_CONTRAST = 0.01  # So that a cluster with nothing to set it apart is described by its commonest terms.
-_MOST_RATIO = 10  # Beyond this, being rarer elsewhere adds little: being common in the cluster matters more.
+_MIN_CONTRAST = 0.01  # So that a cluster with nothing to set it apart is described by its commonest terms.
+_MAX_RATIO = 10  # Beyond this, being rarer elsewhere adds little: being common in the cluster matters more.
 
 
 def keyword_worth(members: sparse.csr_array, usage: sparse.csr_array, total: np.ndarray) -> sparse.csr_array:
@@ -20,7 +20,7 @@ def keyword_worth(members: sparse.csr_array, usage: sparse.csr_array, total: np.
     sizes = np.repeat(np.diff(members.indptr), np.diff(inside.indptr))
     mean = inside.data / sizes
     mean_outside = (np.maximum(total[inside.indices] - inside.data, 0) + 1) / (usage.shape[0] - sizes + 2)
-    inside.data = mean * np.maximum(np.log(mean / (mean_outside + mean / _MOST_RATIO)), _LEAST_CONTRAST)
+    inside.data = mean * np.maximum(np.log(mean / (mean_outside + mean / _MAX_RATIO)), _MIN_CONTRAST)
     return inside
 
 

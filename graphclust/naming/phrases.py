@@ -8,10 +8,10 @@ together, and a long phrase that few documents use beats neither.
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.kernels import kernel
-from graphclust.features.words import PAUSE, Words
+from graphclust.runtime.kernels import kernel
+from graphclust.text.words import PAUSE, Words
 
-_MOST_WORDS = 4
+_MAX_WORDS = 4
 _WORDS_READ_PER_CLUSTER = 30_000  # Larger clusters are sampled.
 _WORDS_READ_PER_DOCUMENT = 200  # A text says what it is about near its start.
 _CANDIDATES = 8
@@ -30,7 +30,7 @@ def best_phrases(
     `is_vague` marks the words that make a poor name on their own.
     """
     found = np.zeros((members.shape[0], _CANDIDATES + 1, 2), np.int64)
-    most_phrases = _MOST_WORDS * min(len(words.sequence), _WORDS_READ_PER_CLUSTER + _WORDS_READ_PER_DOCUMENT)
+    most_phrases = _MAX_WORDS * min(len(words.sequence), _WORDS_READ_PER_CLUSTER + _WORDS_READ_PER_DOCUMENT)
     _find(
         (members.indptr, members.indices),
         (worth.indptr.astype(np.int64), worth.indices.astype(np.int64), worth.data),
@@ -117,7 +117,7 @@ def _tally(
             if word_term[sequence[start]] < 0 or worth[word_term[sequence[start]]] <= least_worth:
                 continue
             by_terms = by_words = np.uint64(0)
-            for position in range(start, start + _MOST_WORDS):
+            for position in range(start, start + _MAX_WORDS):
                 word = sequence[position]
                 term = word_term[word]
                 if word == PAUSE or (position > start and term == word_term[sequence[start]]):

@@ -7,9 +7,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from graphclust.core.documents import Documents
-from graphclust.core.errors import InputError, brief
 from graphclust.graph.foreign import is_graph
+from graphclust.model.documents import Documents
+from graphclust.model.errors import InputError, brief
 from graphclust.readers import graphs
 from graphclust.readers.cells import whole_characters
 from graphclust.readers.columns import classes_of, documents_from, refuse_long_text

@@ -5,7 +5,7 @@ import re
 from functools import cache, lru_cache
 from typing import Any
 
-from graphclust.core.errors import InputError
+from graphclust.model.errors import InputError
 from graphclust.readers.literature import literature_records
 from graphclust.readers.records import Reading, Records
 

@@ -7,10 +7,10 @@ from xml.parsers.expat import ErrorString
 
 import pyarrow as pa
 
-from graphclust.core.errors import InputError
-from graphclust.features.structure import structure_of
+from graphclust.model.errors import InputError
 from graphclust.readers.decoding import decode
 from graphclust.readers.records import Reading, Records
+from graphclust.text.structure import structure_of
 
 _MODEL = "{http://www.omg.org/spec/BPMN/20100524/MODEL}"
 

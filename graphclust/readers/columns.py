@@ -5,8 +5,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from graphclust.core.documents import Documents
-from graphclust.core.errors import InputError, brief
+from graphclust.model.documents import Documents
+from graphclust.model.errors import InputError, brief
 from graphclust.readers import names
 from graphclust.readers.cells import SEVERAL, as_text
 from graphclust.readers.limits import refuse_long_document

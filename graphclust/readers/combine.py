@@ -5,12 +5,12 @@ from itertools import chain
 
 import pyarrow as pa
 
-from graphclust.core.documents import Documents
-from graphclust.core.errors import InputError, brief
+from graphclust.model.documents import Documents
+from graphclust.model.errors import InputError, brief
 from graphclust.readers import names
 from graphclust.readers.cells import column_of
 
-_MOST_DESCRIBED = 10
+_MAX_DESCRIBED = 10
 
 
 def combine(parts: Sequence[Documents], name: str, ids_were_asked: bool) -> Documents:
@@ -22,7 +22,7 @@ def combine(parts: Sequence[Documents], name: str, ids_were_asked: bool) -> Docu
     ids, notes = _ids(parts, ids_were_asked)
     sources = [part.name for part in parts for _ in range(len(part))]
     columns = stacked([part.columns for part in parts], list(map(len, parts)))
-    described = [f"{part.name}: {len(part):,}. {part.notes[0]}" for part in parts[:_MOST_DESCRIBED]]
+    described = [f"{part.name}: {len(part):,}. {part.notes[0]}" for part in parts[:_MAX_DESCRIBED]]
     remarks = [note for part in parts for note in part.notes[1:]]
     classes = [each for part in parts for each in part.classes or [()] * len(part)]
     return Documents(

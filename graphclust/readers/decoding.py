@@ -2,7 +2,7 @@
 
 import logging
 
-from graphclust.core.errors import InputError, brief
+from graphclust.model.errors import InputError, brief
 
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # It warns of every empty file.
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from graphclust.core.errors import InputError
+from graphclust.model.errors import InputError
 from graphclust.readers.header import (
     ROWS_LOOKED_AT,
     find_header,

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from graphclust.core.errors import InputError
+from graphclust.model.errors import InputError
 from graphclust.readers import bibtex
 from graphclust.readers.bpmn import read_models
 from graphclust.readers.decoding import decode

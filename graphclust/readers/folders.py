@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from graphclust.core.errors import InputError, brief
+from graphclust.model.errors import InputError, brief
 from graphclust.readers import files, names
 from graphclust.readers.bpmn import read_models
 from graphclust.readers.cells import whole_characters

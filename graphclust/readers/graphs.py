@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from graphclust.core.coerce import as_clustering
-from graphclust.core.documents import Documents
-from graphclust.core.errors import InputError, brief
-from graphclust.core.keys import key_of, key_of_arrays, key_of_texts
 from graphclust.graph.foreign import GraphLike, as_graph, from_edge_list, vertex_attributes
-from graphclust.graph.graph import Graph
+from graphclust.model.coerce import as_clustering
+from graphclust.model.documents import Documents
+from graphclust.model.errors import InputError, brief
+from graphclust.model.graph import Graph
+from graphclust.model.keys import key_of, key_of_arrays, key_of_texts
 
 _EDGE_COLUMNS = ("source", "target", "weight")
 _GEPHI_COLUMNS = {*_EDGE_COLUMNS, "type", "id", "label", "timeset", "interval"}

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from graphclust.core.errors import InputError, brief
+from graphclust.model.errors import InputError, brief
 from graphclust.readers import names
 from graphclust.readers.cells import table_of_columns, table_of_rows
 from graphclust.readers.limits import too_deep

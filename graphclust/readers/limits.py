@@ -1,6 +1,6 @@
 """How large an input may be. Each limit is far above real use."""
 
-from graphclust.core.errors import InputError
+from graphclust.model.errors import InputError
 
 LONGEST_DOCUMENT = 100_000_000  # characters, or bytes of a file that is one document
 DEEPEST_NESTING = 100

@@ -7,7 +7,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from graphclust.core.errors import InputError
+from graphclust.model.errors import InputError
 from graphclust.readers import names
 from graphclust.readers.cells import table_of_rows
 from graphclust.readers.records import Reading, Records

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from graphclust.core.errors import InputError, brief
+from graphclust.model.errors import InputError, brief
 
-_MOST_LISTED = 30
+_MAX_LISTED = 30
 
 
 def plain(name: str) -> str:
@@ -41,7 +41,7 @@ def find(wanted: object, names: Sequence[str], where: str, kind: str = "column")
     return alike[0]
 
 
-def listing(names: Sequence[str], most: int = _MOST_LISTED) -> str:
+def listing(names: Sequence[str], most: int = _MAX_LISTED) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(brief(name, 100) for name in names[:most]) + more
 

@@ -2,7 +2,7 @@
 
 import re
 
-from graphclust.core.errors import InputError
+from graphclust.model.errors import InputError
 
 
 def sound_quoting(separator: str, spaced: bool, one_line_a_row: bool = False) -> re.Pattern[str]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from graphclust.core.errors import InputError, brief
+from graphclust.model.errors import InputError, brief
 from graphclust.readers import names
 from graphclust.readers.records import Records
 

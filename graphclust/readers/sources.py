@@ -7,7 +7,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from graphclust.core.errors import InputError, brief
+from graphclust.model.errors import InputError, brief
 from graphclust.readers import files
 from graphclust.readers.folders import read_paths
 from graphclust.readers.frames import read_frame

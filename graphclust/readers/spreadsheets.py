@@ -4,7 +4,7 @@ import io
 import zipfile
 from typing import Any
 
-from graphclust.core.errors import InputError
+from graphclust.model.errors import InputError
 from graphclust.readers import names
 from graphclust.readers.cells import as_text
 from graphclust.readers.header import ROWS_LOOKED_AT, find_header, header_notes, table_below

@@ -4,9 +4,9 @@ import numpy as np
 import pyarrow as pa
 from scipy import sparse
 
-from graphclust.features.boilerplate import Boilerplate
-from graphclust.features.counts import COUNTS_VERSION, TermCounts
 from graphclust.store.tables import Connection, insert, lists, select
+from graphclust.text.boilerplate import Boilerplate
+from graphclust.text.counts import COUNTS_VERSION, TermCounts
 
 
 def save_boilerplate(connection: Connection, vocabulary_id: int, boilerplate: Boilerplate) -> None:

@@ -8,13 +8,13 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from graphclust.core.documents import Documents
-from graphclust.core.items import Items
-from graphclust.core.keys import key_of, key_of_arrays
-from graphclust.features.embeddings import Embeddings
+from graphclust.model.documents import Documents
+from graphclust.model.items import Items
+from graphclust.model.keys import key_of, key_of_arrays
 from graphclust.store.embeddings import load_given_vectors, save_embeddings
 from graphclust.store.graphs import find_graph, load_graph
 from graphclust.store.tables import Connection, insert, insert_row, now, record, select, single, take_ids
+from graphclust.text.embeddings import Embeddings
 
 _TEXTS_AT_ONCE = 122_880  # one of DuckDB's row groups
 

@@ -17,15 +17,15 @@ from pathlib import Path
 
 import duckdb
 
-from graphclust.core import progress
-from graphclust.core.errors import InputError, StoreBusy, StoreError, brief
+from graphclust.model.errors import InputError, StoreBusy, StoreError, brief
+from graphclust.runtime import progress
 from graphclust.store import schema
 from graphclust.store.tables import Connection
 
 DEFAULT_PATH = "graphclust.duckdb"
 DEFAULT_WAIT_SECONDS = 60.0
 
-_LEAST_WAIT_FOR_A_THREAD = 60.0  # Our own threads always let go.
+_MIN_WAIT_FOR_A_THREAD = 60.0  # Our own threads always let go.
 # As DuckDB words it on Unix and on Windows.
 _LOCKED = re.compile(
     r"(?:Could not set lock on file|File is already open in)(?:.*?(?:held in |\n)(?P<holder>[^\n]*?\(PID \d+\)))?"
@@ -114,7 +114,7 @@ class Store:
 
     @contextmanager
     def _open(self, read_only: bool) -> Iterator[Connection]:
-        if not self._lock.acquire(timeout=min(max(self.wait, _LEAST_WAIT_FOR_A_THREAD), threading.TIMEOUT_MAX)):
+        if not self._lock.acquire(timeout=min(max(self.wait, _MIN_WAIT_FOR_A_THREAD), threading.TIMEOUT_MAX)):
             raise StoreBusy(f"The database {self.path} is held by another thread of this program.")
         try:
             if not read_only:

@@ -7,7 +7,7 @@ other row with that column belongs to one of them and goes when it goes. Users' 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from graphclust.core.errors import InputError
+from graphclust.model.errors import InputError
 from graphclust.store import schema
 from graphclust.store.tables import Connection, select, single
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from graphclust.features.embeddings import Embeddings
 from graphclust.store.tables import Connection, insert, lists, select, single
+from graphclust.text.embeddings import Embeddings
 
 
 def save_embeddings(connection: Connection, content_id: int, first_vertex_id: int, embeddings: Embeddings) -> None:

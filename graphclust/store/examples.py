@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from graphclust.core.bundled import SQL
+from graphclust.runtime.bundled import SQL
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 import json
 from typing import TYPE_CHECKING, Any
 
-from graphclust.core.items import Items
-from graphclust.core.keys import key_of, key_of_arrays
-from graphclust.graph.graph import Graph
+from graphclust.model.graph import Graph
+from graphclust.model.items import Items
+from graphclust.model.keys import key_of, key_of_arrays
 from graphclust.store.tables import Connection, insert, insert_row, record, single, take_ids
 
 if TYPE_CHECKING:

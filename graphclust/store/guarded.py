@@ -15,14 +15,14 @@ from dataclasses import dataclass
 import duckdb
 import pyarrow as pa
 
-from graphclust.core.errors import GraphclustError, InputError
+from graphclust.model.errors import GraphclustError, InputError
 from graphclust.store.connection import Store, first_line
 from graphclust.store.tables import Connection
 
 DEFAULT_SECONDS = 10.0
 DEFAULT_ROWS = 100_000
 
-_MOST_BYTES = 100 * 2**20  # of an answer
+_MAX_BYTES = 100 * 2**20  # of an answer
 _GUARDS = (
     "SET memory_limit = '2GB'",
     "SET temp_directory = ''",  # A query that outgrows its memory fails, and does not fill the disk.
@@ -71,8 +71,8 @@ def _answer(connection: Connection, query: str, rows: int) -> pa.Table:
         batches, count, size = [], 0, 0
         for batch in reader:
             count, size = count + batch.num_rows, size + batch.nbytes
-            if size > _MOST_BYTES:
-                raise InputError(f"The answer is larger than {_MOST_BYTES // 2**20} MB; ask for less.")
+            if size > _MAX_BYTES:
+                raise InputError(f"The answer is larger than {_MAX_BYTES // 2**20} MB; ask for less.")
             batches.append(batch)
             if count > rows:
                 break

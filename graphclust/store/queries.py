@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import duckdb
 import pyarrow as pa
 
-from graphclust.core.errors import InputError, brief
+from graphclust.model.errors import InputError, brief
 from graphclust.store.connection import Store, first_line
 
 Answer = TypeVar("Answer")

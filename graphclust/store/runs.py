@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 
 from graphclust import __version__
-from graphclust.core.clustering import Clustering, Description
-from graphclust.core.ragged import spans
-from graphclust.core.score import Score
+from graphclust.model.clustering import Clustering, Description
+from graphclust.model.ragged import spans
+from graphclust.model.score import Score
 from graphclust.store.collections import StoredCollection
 from graphclust.store.tables import Connection, insert, now, record, single, take_ids
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from graphclust.core.bundled import SQL
-from graphclust.core.errors import StoreError
-from graphclust.core.keys import key_of
+from graphclust.model.errors import StoreError
+from graphclust.model.keys import key_of
+from graphclust.runtime.bundled import SQL
 from graphclust.store.tables import Connection, single
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from graphclust.core.keys import key_of
+from graphclust.model.keys import key_of
 from graphclust.store import schema
 from graphclust.store.connection import Store
 from graphclust.store.tables import Connection, insert, insert_row, now, record, select, single, take_ids

@@ -5,7 +5,7 @@ from pathlib import Path
 import duckdb
 import pyarrow as pa
 
-from graphclust.core.errors import InputError
+from graphclust.model.errors import InputError
 from graphclust.readers import names
 from graphclust.store.connection import Store, first_line
 from graphclust.store.queries import refuse_writing

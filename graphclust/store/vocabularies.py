@@ -3,12 +3,12 @@
 import numpy as np
 from scipy import sparse
 
-from graphclust.core.ragged import offsets_of
-from graphclust.features.boilerplate import Boilerplate
-from graphclust.features.counts import COUNTS_VERSION, TermCounts
+from graphclust.model.ragged import offsets_of
 from graphclust.store.boilerplate import save_boilerplate
 from graphclust.store.collections import StoredCollection
 from graphclust.store.tables import Connection, insert, insert_row, lists, record, select, single, take_ids
+from graphclust.text.boilerplate import Boilerplate
+from graphclust.text.counts import COUNTS_VERSION, TermCounts
 
 
 def save_counts(

@@ -94,6 +94,6 @@ def test_bad_input_is_named(vectors, message):
 
 
 def test_centres_that_would_not_fit_in_memory_are_refused(monkeypatch):
-    monkeypatch.setattr(hartigan, "_MOST_BYTES", 400)
+    monkeypatch.setattr(hartigan, "_MAX_BYTES", 400)
     with pytest.raises(gc.InputError, match="k of at most 5"):
         gc.kmeans(np.eye(20), 6)

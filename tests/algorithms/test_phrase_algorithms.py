@@ -7,7 +7,7 @@ import pytest
 
 import graphclust as gc
 from graphclust.algorithms.lingo import concepts
-from graphclust.features.weights import weigh
+from graphclust.text.weights import weigh
 from tests.examples import WORDS, member_sets, planted, sample
 
 both = pytest.mark.parametrize("algorithm", ["stc", "lingo"])

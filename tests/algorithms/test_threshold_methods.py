@@ -126,9 +126,9 @@ def test_the_derived_threshold_gives_the_stated_degree_and_is_stored_with_the_ov
 
 
 def test_a_derived_threshold_stays_within_the_limit_among_a_crowd_of_ties(monkeypatch):
-    monkeypatch.setattr(thresholds, "_MOST_EDGES", 500)
+    monkeypatch.setattr(thresholds, "_MAX_EDGES", 500)
     monkeypatch.setattr(thresholds, "_SAMPLED_SCORES", 1)
-    monkeypatch.setattr(build, "MOST_EDGES", 15_000)
+    monkeypatch.setattr(build, "MAX_EDGES", 15_000)
     crowd = [f"{TEXTS[0]} {WORDS[-1 - serial]}" for serial in range(300)]
     assert gc.cluster(TEXTS + crowd, "stars").graph.edge_count <= 15_000
 

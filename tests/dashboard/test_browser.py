@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import graphclust as gc
-from graphclust.core.bundled import APP, SAMPLE
+from graphclust.runtime.bundled import APP, SAMPLE
 from tests.dashboard.browsing import CHROMIUM, browser_page, serving
 
 HOSTILE = "<img src=x><b>A</b> &lt; **B**"

@@ -7,8 +7,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import graphclust as gc
-from graphclust.core.bundled import APP
 from graphclust.dashboard.address import page_file
+from graphclust.runtime.bundled import APP
 from tests.examples import planted, two_triangles
 
 PAGES = ["Start", "Runs", "Explore", "Compare", "Study", "Search", "SQL"]

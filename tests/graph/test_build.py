@@ -40,7 +40,7 @@ def test_a_threshold_of_one_links_texts_with_the_same_words():
 
 
 def test_too_low_a_threshold_is_refused_with_one_that_would_do(monkeypatch):
-    monkeypatch.setattr(build, "MOST_EDGES", 1000)
+    monkeypatch.setattr(build, "MAX_EDGES", 1000)
     with pytest.raises(gc.InputError, match="would give about") as refusal:
         gc.similarity_graph(TEXTS, threshold=0.01)
     suggested = float(re.search(r"of ([\d.]+) or more", str(refusal.value))[1])

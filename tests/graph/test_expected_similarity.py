@@ -41,6 +41,6 @@ def test_it_is_an_option_of_a_run():
 
 
 def test_too_many_pairs_are_refused(monkeypatch):
-    monkeypatch.setattr(build, "MOST_EDGES", 100)
+    monkeypatch.setattr(build, "MAX_EDGES", 100)
     with pytest.raises(gc.InputError, match="give neighbors or a threshold"):
         dense(expected_similarity=True)

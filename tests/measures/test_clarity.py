@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import graphclust as gc
-from graphclust.measures.recognition import PointRecognizer, WordRecognizer
-from graphclust.workflows.pipeline import read_corpus
+from graphclust.measures.internal.recognition import PointRecognizer, WordRecognizer
+from graphclust.pipeline import read_corpus
 from tests.examples import planted, sample
 
 clarity = gc.MEASURES["clarity"].function

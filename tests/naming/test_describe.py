@@ -1,9 +1,9 @@
 import pytest
 
 import graphclust as gc
-from graphclust.core.coerce import as_clustering
-from graphclust.core.documents import Documents
 from graphclust.corpus import Corpus
+from graphclust.model.coerce import as_clustering
+from graphclust.model.documents import Documents
 from graphclust.naming.describe import describe
 from tests.examples import sample
 

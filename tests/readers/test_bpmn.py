@@ -8,8 +8,8 @@ import networkx as nx
 import pytest
 
 import graphclust as gc
-from graphclust.features.structure import structure_of
 from graphclust.readers import read_documents
+from graphclust.text.structure import structure_of
 
 SAMPLE = Path(__file__).parents[2] / "data" / "processes"
 NAMESPACE = "http://www.omg.org/spec/BPMN/20100524/MODEL"

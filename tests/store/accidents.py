@@ -11,7 +11,7 @@ from itertools import cycle
 from pathlib import Path
 
 import graphclust as gc
-from graphclust.workflows.run import save_results
+from graphclust.run import save_results
 from tests.examples import planted
 
 

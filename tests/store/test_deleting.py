@@ -6,7 +6,7 @@ from click.testing import CliRunner
 
 import graphclust as gc
 from graphclust.cli import commands
-from graphclust.core.bundled import DATA
+from graphclust.runtime.bundled import DATA
 from graphclust.store import deleting, schema
 from tests.examples import planted
 

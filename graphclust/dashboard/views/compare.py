@@ -7,7 +7,7 @@ import graphclust as gc
 from graphclust.dashboard import address, controls, markup, stored
 
 _CLASSES = "classes"
-_MOST_LISTED = 1000
+_MAX_LISTED = 1000
 
 
 def show() -> None:
@@ -70,15 +70,15 @@ def _show_moved(comparison: "gc.Comparison", moves: pd.DataFrame) -> None:
             return
         source, target = choose("From", "source"), choose("To", "target")
         controls.frame_downloads("moved", lambda: comparison.moved(source, target))
-    moved = comparison.moved(source, target, _MOST_LISTED)
+    moved = comparison.moved(source, target, _MAX_LISTED)
     shown = moved.filter(["id", "cluster_name", "moved_to", "text"]).rename(
         columns={"cluster_name": "from", "moved_to": "to"}
     )
     if "text" in shown:
         shown["text"] = shown["text"].str[:1000]
     st.dataframe(shown, hide_index=True, column_config={"text": st.column_config.TextColumn(width="large")})
-    if len(moved) == _MOST_LISTED:
-        markup.note(f"The first {_MOST_LISTED:,} are listed, and the download has all.")
+    if len(moved) == _MAX_LISTED:
+        markup.note(f"The first {_MAX_LISTED:,} are listed, and the download has all.")
 
 
 if __name__ == "__main__":

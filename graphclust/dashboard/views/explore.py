@@ -12,7 +12,7 @@ from graphclust.dashboard.panels import Panels, open_cluster, open_document
 
 _FORMATS = controls.TABLE_FORMATS | {"html": "Web page, to send", "graphml": "GraphML", "gexf": "GEXF, for Gephi"}
 _HEIGHT = 686
-_MOST_IN_NETWORK = 120
+_MAX_IN_NETWORK = 120
 
 
 def show() -> None:
@@ -95,11 +95,11 @@ def _show_details(panels: Panels, cluster: int, color: str) -> None:
     explorer = panels.explorer
     boxes = st.columns(3 if explorer.columns else 2, border=True)
     with boxes[0]:
-        is_cut = panels.clusters.at[cluster, "size"] > _MOST_IN_NETWORK
-        drawn = f"Its {_MOST_IN_NETWORK} best-linked documents" if is_cut else "Its documents"
+        is_cut = panels.clusters.at[cluster, "size"] > _MAX_IN_NETWORK
+        drawn = f"Its {_MAX_IN_NETWORK} best-linked documents" if is_cut else "Its documents"
         _title("Network", f"{drawn} and the edges among them")
         controls.chart(
-            explorer.network(cluster, _MOST_IN_NETWORK),
+            explorer.network(cluster, _MAX_IN_NETWORK),
             "network",
             lambda selection: _on_map(panels, {"row": controls.clicked(selection)}),
         )

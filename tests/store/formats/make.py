@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 
 import graphclust as gc
-from graphclust.core.bundled import DATA
+from graphclust.runtime.bundled import DATA
 
 
 def fill(db):

@@ -1,1 +1,0 @@
-"""The few types and services that every stage shares."""

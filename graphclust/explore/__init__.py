@@ -1,0 +1,1 @@
+"""Tables and figures that look into a result."""

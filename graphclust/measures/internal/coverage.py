@@ -1,0 +1,13 @@
+"""How much of the collection a clustering covers."""
+
+import numpy as np
+
+from graphclust.corpus import Corpus
+from graphclust.measures import measure
+from graphclust.model.clustering import Clustering
+
+
+@measure("coverage", needs="corpus", better=None, baseline="1 for one cluster")
+def coverage(corpus: Corpus, clustering: Clustering) -> float:
+    """The share of the documents that are in at least one cluster."""
+    return float(np.mean(clustering.labels >= 0))

@@ -1,0 +1,74 @@
+"""Neighbours among dense vectors, and their graph mixed with that of the words."""
+
+import numpy as np
+
+from graphclust.graph.normalized import NormalizedGraph
+from graphclust.model.graph import Graph
+from graphclust.neighbors.approximate import approximate_points
+from graphclust.neighbors.exact import Neighbors
+from graphclust.neighbors.near_duplicates import NeighborLists
+from graphclust.runtime import progress
+from graphclust.runtime.distributed import broadcast, distributed_map
+from graphclust.runtime.kernels import kernel
+
+_QUERIES_IN_A_BLOCK, _CANDIDATES_IN_A_TILE = 1024, 2048
+_MIN_COSINE_OF_NEAR_COPIES = 0.7
+
+
+def nearest_points(points: np.ndarray, k: int, queries: np.ndarray | None = None) -> Neighbors:
+    """The k largest positive dot products of each point with the others, or of each query with them all.
+
+    Ties go to the lower index.
+    """
+    asking, k = points if queries is None else queries, max(min(k, len(points)), 1)
+    blocks = [
+        (asking[start : start + _QUERIES_IN_A_BLOCK], start if queries is None else len(points))
+        for start in range(0, len(asking), _QUERIES_IN_A_BLOCK)
+    ]
+    with progress.step("Finding neighbours among the vectors") as advance:
+        found = list(distributed_map(_search_block, blocks, broadcast(points), k, advance=advance))
+    return Neighbors(np.vstack([each.index for each in found]), np.vstack([each.weight for each in found]))
+
+
+def dense_lists(points: np.ndarray, k: int, by_words: NeighborLists) -> NeighborLists:
+    """The crowds of near-copies that the words revealed are kept out of these lists too, if the vectors agree."""
+    cosine = np.einsum("ij,ij->i", points[by_words.follower], points[by_words.leader])
+    follows = cosine >= _MIN_COSINE_OF_NEAR_COPIES
+    if follows.any():
+        points = points.copy()
+        points[by_words.follower[follows]] = 0
+    crowds = (by_words.follower[follows], by_words.leader[follows], by_words.weight[follows])
+    found = nearest_points(points, k) if by_words.exact else approximate_points(points, k, by_words.neighbors)
+    return NeighborLists(found, *crowds, by_words.exact)
+
+
+def mixed(words: Graph, dense: Graph, dense_share: float) -> Graph:
+    """Their weighted mean. Each is balanced first, since the two kinds of cosine are on different scales."""
+    mean = (1 - dense_share) * NormalizedGraph.of(words).matrix + dense_share * NormalizedGraph.of(dense).matrix
+    edges = mean.tocoo()
+    kept = (edges.row < edges.col) & (edges.data > 0)
+    return Graph.from_edges(words.items, edges.row[kept], edges.col[kept], edges.data[kept].astype(np.float32))
+
+
+def _search_block(block: tuple[np.ndarray, int], points: np.ndarray, k: int) -> Neighbors:
+    queries, first_query = block
+    index, weight = np.full((len(queries), k), -1, np.int32), np.zeros((len(queries), k), np.float32)
+    for start in range(0, len(points), _CANDIDATES_IN_A_TILE):
+        _keep_best(queries @ points[start : start + _CANDIDATES_IN_A_TILE].T, first_query, start, index, weight)
+    return Neighbors(index, weight)
+
+
+@kernel
+def _keep_best(scores: np.ndarray, first_query: int, first: int, index: np.ndarray, weight: np.ndarray) -> None:
+    last = index.shape[1] - 1
+    for query in range(len(scores)):
+        floor = weight[query, last]
+        for candidate in range(scores.shape[1]):
+            score = scores[query, candidate]
+            if score > floor and first + candidate != first_query + query:
+                slot = last
+                while slot and weight[query, slot - 1] < score:
+                    index[query, slot], weight[query, slot] = index[query, slot - 1], weight[query, slot - 1]
+                    slot -= 1
+                index[query, slot], weight[query, slot] = first + candidate, score
+                floor = weight[query, last]

@@ -1,0 +1,139 @@
+"""Improve the neighbour lists of dense vectors by trying the neighbours of neighbours.
+
+This is after NN-descent (Dong, Charikar and Li, 2011), but only the candidates with the most weight on their
+paths are scored. A round reads only the lists of the round before, so threads cannot change the outcome.
+"""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from graphclust.neighbors.exact import Neighbors
+from graphclust.runtime import progress
+from graphclust.runtime.distributed import broadcast, distributed_map
+from graphclust.runtime.kernels import kernel
+
+# Each vertex's neighbours, the best first; their weights; and whether the last round brought them.
+Lists = tuple[np.ndarray, np.ndarray, np.ndarray]
+
+_MIN_LENGTH = 40  # Longer lists than were asked for give more paths to follow.
+_CANDIDATES_PER_ENTRY = 5
+_MAX_ROUNDS = 8
+_SETTLED = 0.03  # Once a round changes less than this share of the entries, another is not worth it.
+_BLOCK = 4096
+
+
+def descend(points: np.ndarray, k: int, candidates: np.ndarray) -> Neighbors:
+    """The best k neighbours that can be reached from the first candidates, whose rows may end in -1s."""
+    count, points = len(candidates), broadcast(np.ascontiguousarray(points))
+    starts, length = range(0, count, _BLOCK), max(k, _MIN_LENGTH)
+    with progress.step("Scoring candidates") as advance:
+        tasks = [(start, candidates[start : start + _BLOCK]) for start in starts]
+        lists = _joined(distributed_map(_first_block, tasks, points, length, advance=advance))
+    del tasks, candidates
+    for _ in range(_MAX_ROUNDS):
+        with progress.step("Trying the neighbours of neighbours") as advance:
+            both_ways = broadcast((lists, _reversed(*lists)))
+            lists = _joined(distributed_map(_next_block, starts, points, both_ways, advance=advance))
+        del both_ways
+        if lists[2][:, :k].mean() < _SETTLED:
+            break
+    return Neighbors(lists[0][:, :k].copy(), lists[1][:, :k].copy())
+
+
+def _first_block(task: tuple[int, np.ndarray], points: np.ndarray, length: int) -> Lists:
+    start, candidates = task
+    shape = (len(candidates), length)
+    block = (np.full(shape, -1, np.int32), np.zeros(shape, np.float32), np.zeros(shape, bool))
+    _insert(candidates, _dot_products(points, start, candidates), *block)
+    return block
+
+
+def _next_block(start: int, points: np.ndarray, both_ways: tuple[Lists, Lists]) -> Lists:
+    index, weight = (column[start : start + _BLOCK].copy() for column in both_ways[0][:2])
+    candidates = np.full((len(index), _CANDIDATES_PER_ENTRY * index.shape[1]), -1, np.int32)
+    _two_steps_away(*both_ways, start, candidates)
+    block = (index, weight, np.zeros(index.shape, bool))
+    _insert(candidates, _dot_products(points, start, candidates), *block)
+    return block
+
+
+def _joined(blocks: Iterable[Lists]) -> Lists:
+    index, weight, is_new = map(np.vstack, zip(*blocks, strict=True))
+    return index, weight, is_new
+
+
+@kernel
+def _reversed(index: np.ndarray, weight: np.ndarray, is_new: np.ndarray) -> tuple:
+    """For each vertex, lists like its own of those who list it. A hub keeps the ones that rank it highest."""
+    others, weights, news = np.full_like(index, -1), np.zeros_like(weight), np.zeros_like(is_new)
+    filled = np.zeros(len(index), np.int32)
+    for rank in range(index.shape[1]):
+        for vertex in range(len(index)):
+            listed = index[vertex, rank]
+            if listed >= 0 and filled[listed] < index.shape[1]:
+                place = filled[listed]
+                others[listed, place], weights[listed, place] = vertex, weight[vertex, rank]
+                news[listed, place] = is_new[vertex, rank]
+                filled[listed] += 1
+    return others, weights, news
+
+
+@kernel
+def _two_steps_away(lists: tuple, listed_by: tuple, start: int, candidates: np.ndarray) -> None:
+    """The unlisted vertices with the most weight on paths of two steps, of which one step or both are new."""
+    index, weight, is_new = lists
+    length = index.shape[1]
+    promise = np.zeros(len(index), np.float32)
+    reached = np.empty(2 * length * (length + 1), np.int32)
+    for row in range(len(candidates)):
+        vertex, count = start + row, 0
+        promise[vertex] = -np.inf
+        for other in index[vertex]:
+            promise[other if other >= 0 else vertex] = -np.inf
+        for side, (middles, first_weights, first_is_new) in enumerate((lists, listed_by)):
+            for step in range(length):
+                middle = middles[vertex, step]
+                if middle < 0 or (side == 1 and promise[middle] < 0):
+                    continue
+                reached[count] = middle
+                count += promise[middle] == 0
+                promise[middle] += 1
+                for rank in range(length):
+                    other = index[middle, rank]
+                    if other >= 0 and (first_is_new[vertex, step] or is_new[middle, rank]):
+                        reached[count] = other
+                        count += promise[other] == 0
+                        promise[other] += first_weights[vertex, step] * weight[middle, rank] + 1e-9
+        most = min(count, candidates.shape[1])
+        if most:
+            candidates[row, :most] = reached[np.argpartition(-promise[reached[:count]], most - 1)[:most]]
+        promise[reached[:count]] = 0
+        promise[index[vertex]] = 0
+        promise[vertex] = 0
+
+
+@kernel
+def _dot_products(points: np.ndarray, start: int, candidates: np.ndarray) -> np.ndarray:
+    scores = np.zeros(candidates.shape, np.float32)
+    for row in range(len(candidates)):
+        for turn in range(np.count_nonzero(candidates[row] >= 0)):
+            scores[row, turn] = points[start + row] @ points[candidates[row, turn]]
+    return scores
+
+
+@kernel
+def _insert(
+    candidates: np.ndarray, scores: np.ndarray, index: np.ndarray, weight: np.ndarray, is_new: np.ndarray
+) -> None:
+    last = index.shape[1] - 1
+    for row in range(len(candidates)):
+        for turn in range(candidates.shape[1]):
+            other, score, place = candidates[row, turn], scores[row, turn], last + 1
+            while place and score > 0 and (weight[row, place - 1], other) < (score, index[row, place - 1]):
+                place -= 1
+            if place <= last and not (place and index[row, place - 1] == other):
+                for later in range(last, place, -1):
+                    index[row, later], weight[row, later] = index[row, later - 1], weight[row, later - 1]
+                    is_new[row, later] = is_new[row, later - 1]
+                index[row, place], weight[row, place], is_new[row, place] = other, score, True

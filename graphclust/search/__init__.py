@@ -1,0 +1,1 @@
+"""Rank stored documents, and cluster the hits."""

@@ -1,0 +1,42 @@
+"""Words such as "home", "free" and "new", which the long stop lists hold. They say little, but not nothing."""
+
+from functools import cache
+
+import numpy as np
+
+from graphclust.text.counts import TermCounts
+from graphclust.text.language import NO_LANGUAGE, broad_stop_words
+
+_MAX_TERMS_IN_A_SHORT_TEXT = 30
+_SNIPPET_COUNTS = range(30, 501)
+_WEIGHT_IN_SNIPPETS = 0.5
+
+
+def vague_terms(counts: TermCounts, among: np.ndarray) -> np.ndarray:
+    """A mask of the vague terms, among those of a mask."""
+    vague = np.zeros(len(among), bool)
+    if counts.language != NO_LANGUAGE:
+        spellings = map(counts.spellings.__getitem__, among.nonzero()[0].tolist())
+        vague[among] = np.fromiter(map(_vague_spellings(counts.language).__contains__, spellings), bool)
+    return vague
+
+
+def are_short(counts: TermCounts) -> bool:
+    return bool(counts.matrix.nnz <= _MAX_TERMS_IN_A_SHORT_TEXT * counts.matrix.shape[0])
+
+
+def idf_factors(counts: TermCounts, weighting: str) -> np.ndarray:
+    """What each term's idf is multiplied by: 1, except in something the size of a page of search results.
+
+    A few short texts are too little to show that a vague word is common, so the weighting r, which is ours, halves it.
+    """
+    if weighting[1] != "r" or counts.matrix.shape[0] not in _SNIPPET_COUNTS or not are_short(counts):
+        return np.ones(len(counts.terms))
+    return np.where(vague_terms(counts, counts.document_frequency > 0), _WEIGHT_IN_SNIPPETS**2, 1)
+
+
+@cache
+def _vague_spellings(language: str) -> frozenset[str]:
+    """Titles capitalise "Home", but "AI" in capitals is no vague word."""
+    listed = broad_stop_words(language)
+    return listed | set(map(str.capitalize, listed))

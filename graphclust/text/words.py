@@ -1,0 +1,197 @@
+"""Cut texts into words, in any script.
+
+A kernel cuts the bytes into pieces at ASCII spaces and punctuation, and Arrow numbers the pieces. Only the
+distinct ones that go beyond ASCII then pass through the slower Unicode rules, however long the texts are.
+"""
+
+import html
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html.entities import html5
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+
+from graphclust.model.errors import InputError
+from graphclust.model.ragged import offsets_of, tally
+from graphclust.runtime.kernels import in_parallel, kernel
+
+PAUSE = 0  # The word number of punctuation. No phrase runs across it.
+
+_END_OF_TEXT = 0xFF  # Never part of UTF-8.
+_BATCH_CHARACTERS = 4_000_000
+_JOINERS = "-'_"
+_IS_WORD_BYTE = np.array([byte != _END_OF_TEXT and (byte > 127 or chr(byte).isalnum()) for byte in range(256)])
+_IS_JOINER = np.array([chr(byte) in _JOINERS for byte in range(256)])
+_PLUS, _HASH, _SPACE, _NEWLINE, _FULL_STOP = b"+# \n."
+_JOINT_OF_LAST_BYTE = bytes(byte if _IS_JOINER[byte] else _SPACE for byte in range(256))
+_WITHOUT_JOINER = pc.TrimOptions(_JOINERS)
+
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
+
+_UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_UNSPACED = regex.compile(f"[{_UNSPACED_SCRIPTS}]")
+_WORD_OR_PAUSE = regex.compile(
+    r"([\p{L}\p{N}][\p{L}\p{M}\p{N}\u00ad\u200c\u200d+#]*)"  # a word
+    r"([\u2019\u2010\u2011](?=[\p{L}\p{N}]))?"  # the curly apostrophe or hyphen that ties it to the next
+    r"|[^\p{L}\p{N}\s]+"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """Texts as runs of word numbers. Each text ends with a PAUSE."""
+
+    spellings: list[str]  # word -> its letters as they were typed
+    joints: list[str]  # word -> what came between it and the next: a space, a hyphen, nothing...
+    sequence: np.ndarray
+    offsets: np.ndarray  # text -> where it starts in `sequence`
+
+    def phrase(self, start: int, stop: int) -> str:
+        """A stretch of `sequence`, as the text has it."""
+        *leading, last = self.sequence[start:stop].tolist()
+        return "".join(self.spellings[word] + self.joints[word] for word in leading) + self.spellings[last]
+
+
+def split_words(texts: Sequence[str]) -> Words:
+    pieces, piece_sequence = _numbered_pieces(texts)
+    ends, letters = np.frombuffer(pieces.buffers()[1], np.int32, len(pieces) + 1), pieces.buffers()[2]
+
+    # A plain piece is a word under its own number. The words of the others are numbered after those.
+    spellings: list[str] = pc.call_function("ascii_rtrim", [pieces], _WITHOUT_JOINER).to_pylist()
+    data = np.frombuffer(letters, np.uint8, ends[-1])
+    joints = list(data[ends[1:] - 1].tobytes().translate(_JOINT_OF_LAST_BYTE).decode())
+    beyond_ascii = dict.fromkeys((ends.searchsorted((data > 127).nonzero()[0], "right") - 1).tolist())
+    compound = [piece for piece in beyond_ascii if not spellings[piece].isalnum() or _UNSPACED.search(spellings[piece])]
+    spellings[:2] = "", ""
+    word_counts = np.ones(len(pieces), np.int64)
+    number: dict[tuple[str, str], int] = {("", " "): PAUSE}
+    compound_words = [PAUSE]  # for piece 1, which is punctuation
+    for piece in compound:
+        parts = _split_piece(spellings[piece], joints[piece])
+        spellings[piece], word_counts[piece] = "", len(parts)
+        for part in parts:
+            if part not in number:
+                number[part] = len(spellings)
+                spellings.append(part[0])
+                joints.append(part[1])
+            compound_words.append(number[part])
+    is_compound = np.zeros(len(pieces), bool)
+    is_compound[[1, *compound]] = True
+    piece_words = np.repeat(np.arange(len(pieces), dtype=np.int32), word_counts)
+    piece_words[np.repeat(is_compound, word_counts)] = compound_words
+
+    sequence = np.empty(tally(piece_sequence, len(pieces)) @ word_counts, np.int32)
+    offsets = np.zeros(len(texts) + 1, np.int64)
+    _spell_out(piece_sequence, offsets_of(word_counts), piece_words, sequence, offsets)
+    return Words(spellings, joints, sequence, offsets)
+
+
+def _numbered_pieces(texts: Sequence[str]) -> tuple[pa.StringArray, np.ndarray]:
+    """The distinct pieces, and the number of each piece of the texts in turn."""
+    if sum(map(len, texts)) < _BATCH_CHARACTERS:
+        whole = _cut_pieces(texts)
+        return whole.dictionary, np.from_dlpack(whole.indices)[2:].copy()
+    ends = np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts))) // _BATCH_CHARACTERS
+    cuts = [0, *(np.flatnonzero(np.diff(ends)) + 1).tolist(), len(texts)]
+    batches = in_parallel(_cut_pieces, [texts[start:stop] for start, stop in pairwise(cuts)])
+    unified = pa.concat_arrays([batch.dictionary for batch in batches]).dictionary_encode()
+    numbers, sequence = np.from_dlpack(unified.indices), np.empty(sum(len(batch) - 2 for batch in batches), np.int32)
+    filled = 0
+    while batches:  # Each is let go once it is copied.
+        batch = batches.pop(0)
+        sequence[filled : filled + len(batch) - 2] = numbers[np.from_dlpack(batch.indices)[2:].view(np.int32)]
+        numbers, filled = numbers[len(batch.dictionary) :], filled + len(batch) - 2
+    pa.default_memory_pool().release_unused()
+    return unified.dictionary, sequence
+
+
+def _cut_pieces(texts: Sequence[str]) -> pa.DictionaryArray:
+    texts = [_ENTITY.sub(_decoded, text) if "&" in text else text for text in texts]
+    try:
+        data = bytes([_END_OF_TEXT]).join([*map(str.encode, texts), b""])
+    except UnicodeEncodeError as error:
+        broken = error.object[max(error.start - 20, 0) : error.end]
+        raise InputError(f"A text holds half of a Unicode character, at the end of {broken!a}.") from None
+    letters, ends = np.empty(len(data) + 2, np.uint8), np.empty(len(data) + 3, np.int32)
+    # These two come first, so that the end of a text is always piece 0 and punctuation piece 1.
+    letters[:2], ends[:3] = (_NEWLINE, _FULL_STOP), (0, 1, 2)
+    count = _cut(np.frombuffer(data, np.uint8), letters, ends)
+    buffers = [None, pa.py_buffer(ends), pa.py_buffer(letters)]
+    return pa.Array.from_buffers(pa.string(), count, buffers).dictionary_encode()
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    """Search engines and helpdesks leave entities such as "&eacute;" in their texts, at times escaped twice."""
+    name = entity[1]
+    decoded = html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, f"&{name}")
+    return " " if decoded.isspace() else decoded
+
+
+def _split_piece(piece: str, last_joint: str) -> list[tuple[str, str]]:
+    """The (spelling, joint) of each word in a piece. Punctuation has no spelling."""
+    parts = []
+    for word, joint in _WORD_OR_PAUSE.findall(piece):
+        if _UNSPACED.search(word):
+            from icu4py.breakers import WordBreaker
+
+            *leading, word = WordBreaker(word, "en")  # ICU picks its dictionary by script, not by locale.
+            parts += [(segment, "") for segment in leading]
+        parts.append((word, joint or " "))
+    if parts and parts[-1][0]:
+        parts[-1] = (parts[-1][0], last_joint)
+    return parts
+
+
+@kernel
+def _cut(data: np.ndarray, letters: np.ndarray, ends: np.ndarray) -> int:
+    """Append each piece to `letters`: a word with its joiner, a full stop for a pause, a newline for an end."""
+    count = filled = 2
+    position = line_breaks = 0
+    while position < len(data):
+        byte = data[position]
+        if _IS_WORD_BYTE[byte]:
+            while _IS_WORD_BYTE[byte]:
+                letters[filled] = byte
+                filled, position = filled + 1, position + 1
+                byte = data[position]
+            kept = 0  # What follows and belongs to the word: a joiner, or the signs of "C++" and "C#".
+            if _IS_JOINER[byte]:
+                kept = 1 if _IS_WORD_BYTE[data[position + 1]] else 0
+            elif byte == _HASH:
+                kept = 0 if _IS_WORD_BYTE[data[position + 1]] or filled - ends[count] > 1 else 1
+            elif byte == _PLUS and data[position + 1] == _PLUS:
+                kept = 2
+            for _ in range(kept):
+                letters[filled] = data[position]
+                filled, position = filled + 1, position + 1
+            line_breaks = 0
+        else:
+            position += 1
+            line_breaks += byte == _NEWLINE
+            is_pause = byte > _SPACE or line_breaks > 1
+            if byte != _END_OF_TEXT and (not is_pause or letters[filled - 1] == _FULL_STOP):
+                continue
+            letters[filled] = _NEWLINE if byte == _END_OF_TEXT else _FULL_STOP
+            filled += 1
+        count += 1
+        ends[count] = filled
+    return count
+
+
+@kernel
+def _spell_out(
+    pieces: np.ndarray, starts: np.ndarray, words: np.ndarray, sequence: np.ndarray, offsets: np.ndarray
+) -> None:
+    length = texts = 0
+    for piece in pieces:
+        for slot in range(starts[piece], starts[piece + 1]):
+            sequence[length] = words[slot]
+            length += 1
+        if piece == PAUSE:
+            texts += 1
+            offsets[texts] = length

@@ -1,1 +1,0 @@
-"""The jobs that chain the stages. Every interface calls these."""
