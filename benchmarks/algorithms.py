@@ -6,11 +6,9 @@ from pathlib import Path
 import numpy as np
 from scipy import sparse
 from sklearn.cluster import KMeans
-from timing import SUITE, column, parser, side_by_side
+from timing import SUITE, column, parser, representation, side_by_side
 
 import graphclust as gc
-from graphclust.corpus import Corpus
-from graphclust.model.documents import Documents
 
 SEEDS = range(3)
 
@@ -35,8 +33,8 @@ def stars(corpora):
 
 def kmeans(corpora, name):
     """Both get the same unit vectors, the number of classes, and their defaults. Returns each one's mean F."""
-    corpus, classes = Corpus(Documents(column(corpora, name))), column(corpora, name, "label")
-    vectors, k = sparse.csr_matrix(corpus.vectors[corpus.items.vertex]), len(set(classes))
+    corpus, classes = representation(column(corpora, name)), column(corpora, name, "label")
+    vectors, k = sparse.csr_matrix(corpus.features().unit_vectors[corpus.items.vertex]), len(set(classes))
     methods = [
         lambda: [gc.kmeans(vectors, k, seed=seed).labels for seed in SEEDS],
         lambda: [KMeans(k, random_state=seed).fit(vectors).labels_ for seed in SEEDS],

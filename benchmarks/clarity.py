@@ -2,7 +2,7 @@
 
     python benchmarks/clarity.py CORPORA [--seeds N]
 
-Each corpus gets the constants that pick best on all the others, from among auto's rungs and their sharpenings.
+Each corpus gets the constants that pick best on all the others, from among auto's partitions and their refinements.
 """
 
 import argparse
@@ -11,25 +11,24 @@ from pathlib import Path
 
 import numpy as np
 from quality import SUITE, print_row
+from timing import representation
 
 import graphclust as gc
-from graphclust.algorithms.auto.sweep import ladder, sharpened
-from graphclust.measures.internal.clarity import ClarityScorer
-from graphclust.pipeline import read_corpus
+from graphclust.algorithms.auto.sweep import consensus_refinement, resolution_sweep
 
 CONSTANTS = list(product([1, 1.5, 2, 2.5], [6, 8, 10, 12, 15], [1000, 2000, 3000]))
 
 
 def picks(corpus, seed):
     """F of the best candidate, of the one that modularity picks, of clarity's, and of clarity's under each constant."""
-    judge = ClarityScorer.of(corpus.graph(), corpus)
-    rungs = ladder(judge.flow, seed)
-    factors = [judge.factors(rung.labels) for rung in rungs]
+    scorer = corpus.clarity_scorer
+    partitions = resolution_sweep(scorer.graph, seed)
+    factors = [scorer.factors(partition.labels) for partition in partitions]
     clearest = np.argsort([-each.clarity() for each in factors])[:4].tolist()
-    rungs += sharpened(judge.flow, rungs, clearest, seed)
-    factors += [judge.factors(rung.labels) for rung in rungs[len(factors) :]]
-    found = [gc.Clustering.from_labels(corpus.items, rung.labels) for rung in rungs]
-    f = np.array([gc.f_measure(corpus.classes, each) for each in found])
+    partitions += consensus_refinement(scorer.graph, partitions, clearest, seed)
+    factors += [scorer.factors(partition.labels) for partition in partitions[len(factors) :]]
+    found = [gc.Clustering.from_labels(corpus.items, partition.labels) for partition in partitions]
+    f = np.array([gc.f_measure(corpus.documents.reference, each) for each in found])
     scores = [f, [gc.modularity(corpus.graph(), each) for each in found]]
     scores += [[each.clarity(*constants) for each in factors] for constants in [(), *CONSTANTS]]
     return f[np.argmax(scores, axis=1)]
@@ -43,7 +42,7 @@ def main():
 
     table = []
     for name in SUITE:
-        corpus = read_corpus(arguments.corpora / f"{name}.parquet", {"text": "text", "label": "label"})
+        corpus = representation(arguments.corpora / f"{name}.parquet", text="text", label="label")
         table.append(np.mean([picks(corpus, seed) for seed in range(arguments.seeds)], axis=0))
     fixed, tried = np.hsplit(np.array(table), [3])
     held_out = [own[np.argmax(tried.sum(axis=0) - own)] for own in tried]

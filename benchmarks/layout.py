@@ -8,9 +8,8 @@ import time
 
 import numpy as np
 from scipy.spatial import KDTree
-from timing import column, parser
+from timing import column, parser, representation
 
-from graphclust.corpus import Corpus
 from graphclust.graph.layout import layout
 from graphclust.model.documents import Documents
 
@@ -46,9 +45,9 @@ def main():
     given = arguments.parse_args()
     documents = Documents(column(given.corpora, given.corpus))
     classes = np.array(column(given.corpora, given.corpus, "label"))[documents.items.first_row]
-    layout(Corpus(Documents(documents.texts[:500])).graph())  # Compiling is not timed, on either side.
-    corpus = Corpus(documents)
-    vectors = corpus.unit_vectors
+    layout(representation(documents.texts[:500]).graph())  # Compiling is not timed, on either side.
+    corpus = representation(documents)
+    vectors = corpus.features().unit_vectors
     report("graph and layout", lambda: layout(corpus.graph()), classes)
     report("layout alone", lambda: layout(corpus.graph()), classes)
     if not given.no_umap:

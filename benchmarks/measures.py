@@ -16,7 +16,7 @@ def agreeing(title, ours, peer_name, peer, repeats=3):
 
 
 def every_run(result, vectors, classes):
-    corpus, random = result.scores.corpus, np.random.default_rng(0)
+    corpus, random = result.scores.representation, np.random.default_rng(0)
     count = corpus.items.vertex_count
     labellings = [result.clustering.vertex_labels, *(random.integers(k, size=count) for k in (150, 1500, 15000))]
     for labels in (*labellings, np.arange(count)):
@@ -48,7 +48,7 @@ def ami(result, vectors, classes):
 
 
 def graph_measures(result, vectors, classes):
-    graph, found = result.score_graph, result.clustering
+    graph, found = result.scores.graph(), result.clustering
     labels = np.where(found.vertex_labels < 0, found.cluster_count, found.vertex_labels)
     theirs, parts = graph.numbered_igraph(), [np.flatnonzero(labels == label).tolist() for label in np.unique(labels)]
     membership, plain = labels.tolist(), nx.from_scipy_sparse_array(graph.adjacency)
@@ -75,4 +75,4 @@ if __name__ == "__main__":
     classes = column(arguments.corpora, "20ng", "label")
     result = gc.cluster(column(arguments.corpora, "20ng"), "leiden", label=classes)
     for step in arguments.only:
-        STEPS[step](result, result.corpus.unit_vectors[result.corpus.items.vertex], classes)
+        STEPS[step](result, result.features().unit_vectors[result.documents.items.vertex], classes)

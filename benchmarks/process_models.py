@@ -3,14 +3,14 @@
 import argparse
 
 import numpy as np
+from timing import representation
 
 import graphclust as gc
-from graphclust.corpus import Corpus
 from graphclust.readers import read_documents
 
 
 def r_precision(documents, weight):
-    vectors = Corpus(documents, {"structure_weight": weight}).unit_vectors[documents.items.vertex]
+    vectors = representation(documents, structure_weight=weight).features().unit_vectors[documents.items.vertex]
     similarity = (vectors @ vectors.T).toarray()
     np.fill_diagonal(similarity, -1)
     process = np.array([classes[0] for classes in documents.classes])

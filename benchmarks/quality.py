@@ -13,9 +13,6 @@ from pathlib import Path
 import numpy as np
 
 import graphclust as gc
-from graphclust.pipeline import read_corpus, run_algorithm
-from graphclust.run import save_results
-from graphclust.store.artifacts import StoreShelf
 
 SUITE = (
     *("mini_newsgroups_5", "cstr", "arxiv_cs_7x100", "cancer_hallmarks", "bbc_news", "tweet", "classic4"),
@@ -25,14 +22,11 @@ SUITE = (
 
 def measured(path, arguments):
     """The number of classes and, as means over the seeds, the number of clusters, F and AMI."""
-    store = arguments.db and gc.Database(arguments.db).store
+    classes = len(set(gc.read_table(path)["label"].to_pylist()))
     options = {"text": "text", "label": "label", "embed": arguments.embed or None}
-    corpus = read_corpus(path, options, store and StoreShelf(store))
-    classes = corpus.classes.cluster_count
-    options["k"] = classes if arguments.true_k else None
-    results = [run_algorithm(corpus, arguments.algorithm, options | {"seed": seed}) for seed in range(arguments.seeds)]
-    if store:
-        save_results(store, results[:1])
+    cluster = gc.Database(arguments.db).run if arguments.db else gc.cluster
+    first = cluster(path, arguments.algorithm, k=classes if arguments.true_k else None, **options)
+    results = [first, *(first.repeat(seed=seed) for seed in range(1, arguments.seeds))]
     scores = [(each.clustering.cluster_count, each.scores["f_measure"], each.scores["ami"]) for each in results]
     return [classes, *np.mean(scores, axis=0)]
 

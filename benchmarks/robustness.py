@@ -13,7 +13,6 @@ import numpy as np
 from quality import SUITE, print_row
 
 import graphclust as gc
-from graphclust.pipeline import read_corpus, run_algorithm
 
 FOOTERS = (
     "Copyright 2021 Northfield Academic Press. All rights reserved. No part of this work may be reproduced, stored "
@@ -42,8 +41,8 @@ def shuffled(texts, random):
 
 
 def mean_f(texts, classes, seeds):
-    corpus = read_corpus(texts, {})
-    results = [run_algorithm(corpus, "auto", {"seed": seed}) for seed in range(seeds)]
+    first = gc.cluster(texts)
+    results = [first, *(first.repeat(seed=seed) for seed in range(1, seeds))]
     return np.mean([gc.f_measure(classes, result.labels[: len(classes)]) for result in results]), results[0]
 
 

@@ -15,7 +15,7 @@ SAMPLED = 1000
 
 def recall(result):
     """The share of sampled texts' 30 true neighbours to which the graph has an edge."""
-    vectors, adjacency = result.corpus.unit_vectors, result.graph.adjacency
+    vectors, adjacency = result.features().unit_vectors, result.graph.adjacency
     sample = np.random.default_rng(0).permutation(vectors.shape[0])[:SAMPLED]
     true = nearest_neighbors(vectors, 31, queries=vectors[sample]).index
     wanted = (true >= 0) & (true != sample[:, None])

@@ -3,10 +3,9 @@
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sparse_dot_topn import sp_matmul_topn
-from timing import column, parser, side_by_side
+from timing import column, parser, representation, side_by_side
 
 import graphclust as gc
-from graphclust.corpus import Corpus
 from graphclust.model.documents import Documents
 from graphclust.neighbors.exact import nearest_neighbors
 from graphclust.runtime.kernels import thread_count
@@ -16,14 +15,14 @@ def vectors(corpora):
     texts = column(corpora, "20ng")
     side_by_side(
         "texts to vectors, 20ng",
-        lambda: Corpus(Documents(texts)).vectors,
+        lambda: representation(Documents(texts)).features().unit_vectors,
         "TfidfVectorizer",
         lambda: TfidfVectorizer(stop_words="english", sublinear_tf=True).fit_transform(texts),
     )
 
 
 def neighbors(corpora, name, repeats):
-    ours = Corpus(Documents(column(corpora, name))).vectors
+    ours = representation(Documents(column(corpora, name))).features().unit_vectors
     rows = sparse.csr_matrix(ours)
     columns = rows.T.tocsr()
     side_by_side(

@@ -8,7 +8,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import study_baseline
-from timing import parser, seconds
+from timing import parser, representation, seconds
 
 import graphclust as gc
 from graphclust.study.grid import NOISE_LEVELS, VOCABULARIES
@@ -36,7 +36,7 @@ if __name__ == "__main__":
     options.add_argument("--db", type=Path, help="keep the study here, and do not run it again")
     arguments = options.parse_args()
     source = arguments.corpora / "mini_newsgroups_5.parquet"
-    corpus = gc.cluster(source, "majorclust", label="label").corpus
+    corpus = representation(source, label="label")
 
     with tempfile.TemporaryDirectory() as folder:
         database = arguments.db or Path(folder) / "study.duckdb"
@@ -44,7 +44,11 @@ if __name__ == "__main__":
             took = seconds(lambda: ours(source, database))
             print(f"graphclust study: {took:.1f} s, {database.stat().st_size / 1e6:.0f} MB", flush=True)
         results = {}
-        given = (corpus.counts.matrix.toarray(), corpus.classes.vertex_labels, arguments.weighting)
+        given = (
+            corpus.features().counts.matrix.toarray(),
+            corpus.documents.reference.vertex_labels,
+            arguments.weighting,
+        )
         took = seconds(lambda: results.update(study_baseline.study(*given, VOCABULARIES, NOISE_LEVELS)))
         print(f"plain script: {took:.1f} s for {len(results):,} points")
         print("largest differences:", largest_differences(gc.Database(database).get_study(), results))

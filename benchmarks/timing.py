@@ -27,6 +27,15 @@ def column(corpora, name, column="text"):
     return pq.read_table(corpora / f"{name}.parquet", columns=[column])[column].to_pylist()
 
 
+def representation(source, **options):
+    """Its features() and graph() are each made when they are first called."""
+    from graphclust.api import pipeline_for  # The peers' scripts import this file too.
+    from graphclust.text.settings import TextSettings
+
+    pipeline = pipeline_for(source, options)
+    return pipeline.representation(TextSettings.of(options, pipeline.documents))
+
+
 def seconds(work):
     started = time.perf_counter()
     work()

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import graphclust as gc
-from graphclust.corpus import TEXT_OPTIONS
 from graphclust.graph.build import GRAPH_OPTIONS
+from graphclust.text.settings import TEXT_OPTIONS
 
 
 def table(header, rows):
@@ -33,7 +33,7 @@ def reference():
         "## Algorithms",
     ]
     for name, algorithm in gc.ALGORITHMS.items():
-        parts += [f"### {name}", algorithm.summary + (" It clusters a graph." if algorithm.takes == "graph" else "")]
+        parts += [f"### {name}", algorithm.summary + (" It clusters a graph." if "graph" in algorithm.takes else "")]
         parts += [options(algorithm.parameters)] if algorithm.parameters else []
     rows = [
         [f"`{name}`", each.summary, each.better or "", each.needs, each.baseline, "on request" * each.on_request]

@@ -1,4 +1,4 @@
-"""The Python door to a database file."""
+"""A database file, from Python."""
 
 import os
 from collections.abc import Hashable, Iterable, Sequence
@@ -9,26 +9,29 @@ from typing import TYPE_CHECKING, Any
 import pyarrow as pa
 
 from graphclust.algorithms import DEFAULT_ALGORITHM
-from graphclust.corpus import TEXT_OPTIONS, Corpus
-from graphclust.edit.importing import imported_result, memberships_by_id
+from graphclust.api import analyze_each, pipeline_for
+from graphclust.edit.importing import imported, memberships_by_id
 from graphclust.model.coerce import ClusteringLike
 from graphclust.model.errors import InputError, brief
 from graphclust.model.graph import Graph
-from graphclust.pipeline import cluster_each, read_corpus, refuse_unknown
+from graphclust.model.parameters import refuse_unknown
+from graphclust.pipeline import Pipeline, rebuildable
 from graphclust.readers import Source
 from graphclust.readers.graphs import graph_from_edge_table
 from graphclust.recovery import recover_runs
-from graphclust.run import Run, load_run, save_results
+from graphclust.run import Run, load_run, save_runs
 from graphclust.runtime.bundled import SAMPLE
 from graphclust.search.searching import Search, search
+from graphclust.settings import check_options
 from graphclust.store import collections, deleting, graphs, guarded, inputs, queries, schema
-from graphclust.store.artifacts import StoreShelf
+from graphclust.store.artifacts import StoredArtifacts
 from graphclust.store.connection import Store
 from graphclust.store.deleting import Deletion
 from graphclust.store.tables import single
 from graphclust.study.grid import GridLike
 from graphclust.study.result import Study, load_study
 from graphclust.study.running import run_study
+from graphclust.text.settings import TEXT_OPTIONS, TextSettings
 
 if TYPE_CHECKING:
     import pandas
@@ -66,8 +69,8 @@ class Database:
         if source is None and (options.get("sql") or options.get("table")):
             source = self.path if self.exists or options.get("table") else None
         elif source is None:
-            source, options = SAMPLE, options | {"label": options.get("label") or "topic"}
-        return save_results(self.store, cluster_each(source, algorithms, options, StoreShelf(self.store)))
+            source, options = SAMPLE, options | ({"label": "topic"} if options.get("label") is None else {})
+        return save_runs(self.store, analyze_each(source, algorithms, options, StoredArtifacts(self.store)))
 
     def import_clustering(
         self,
@@ -85,15 +88,16 @@ class Database:
         any form or a column's name: a column of the documents or, if it is given, of `table`, which has a row for
         each membership and the documents' ids in `table_id`.
         """
-        refuse_unknown(options, () if isinstance(documents, Run) else TEXT_OPTIONS, "import_clustering")
-        corpus = (
-            documents.corpus.for_scoring
-            if isinstance(documents, Run)
-            else read_corpus(documents, options, StoreShelf(self.store))
-        )
+        if isinstance(documents, Run):
+            refuse_unknown(options, (), "import_clustering on a run")
+            pipeline, settings = Pipeline(documents.cache), documents.settings.for_scoring()
+        else:
+            check_options(options, TEXT_OPTIONS, "import_clustering")
+            pipeline = pipeline_for(documents, options, StoredArtifacts(self.store))
+            settings = TextSettings.of(options, pipeline.documents)
         if table is not None:
-            name, clusters = name or clusters, memberships_by_id(table, table_id, clusters, corpus)
-        [run] = save_results(self.store, [imported_result(corpus, clusters, name)])
+            name, clusters = name or clusters, memberships_by_id(table, table_id, clusters, pipeline.documents)
+        [run] = save_runs(self.store, [imported(pipeline, settings, clusters, name)])
         if isinstance(table, str | os.PathLike):
             inputs.remember(self.store, run.collection_id, [Path(table).expanduser().absolute()])
         return run
@@ -177,8 +181,7 @@ class Database:
             graph = graphs.load_graph(connection, int(graph_id), documents.items)
         if "embed_weight" in graph.parameters:
             return graph
-        words_alone = Corpus(documents, graph.parameters).variant(embed_weight=0)
-        return words_alone.rebuildable(graph)
+        return rebuildable(graph, documents, TextSettings.of(graph.parameters, documents).for_cosines())
 
     def sql(self, query: str, parameters: queries.Parameters = None) -> "pandas.DataFrame":
         """The answer to a query, which cannot change the database."""

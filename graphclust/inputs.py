@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
-from graphclust import readers
+import graphclust.readers as readers
 from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError
 from graphclust.readers import READING_OPTIONS, Preview, Source
@@ -16,16 +16,24 @@ from graphclust.readers.files import format_by_name
 from graphclust.readers.frames import plain_table
 from graphclust.readers.records import Records
 from graphclust.readers.sources import inputs_of
+from graphclust.runtime import progress
+from graphclust.store.inputs import files_named_in
+from graphclust.store.queries import ask_files
+from graphclust.store.user_tables import read_user_table
 from graphclust.text.embeddings import given_vectors
 
 _DATABASE_SUFFIXES = (".duckdb", ".ddb", ".db")
 
 
-def read_input(source: Source, options: Mapping[str, Any]) -> Documents:
-    """Options that are not about reading are passed over."""
-    source, reading = _with_databases_read(source, {name: options[name] for name in READING_OPTIONS if name in options})
-    vectors = reading.pop("vectors", None)
-    documents = readers.read_documents(source, **reading)
+def read_input(source: Source, options: Mapping[str, Any], like: Mapping[str, Any] | None = None) -> Documents:
+    """Options that are not about reading are passed over. `like` is the roles of other documents' columns."""
+    with progress.step("Reading documents"):
+        given = {name: options[name] for name in READING_OPTIONS if name in options}
+        source, reading = _with_databases_read(source, given)
+        vectors = reading.pop("vectors", None)
+        documents = readers.read_documents(source, like=like, **reading)
+    del source
+    pa.default_memory_pool().release_unused()  # Or Arrow holds on to the room that the file took.
     if vectors is None:
         return documents
     if documents.graph:
@@ -51,9 +59,6 @@ def _with_databases_read(source: Source, reading: Mapping[str, Any]) -> tuple[So
     if table and query:
         raise InputError("Give either a table or a query, not both.")
     if source is None and query:
-        from graphclust.store.inputs import files_named_in
-        from graphclust.store.queries import ask_files
-
         return Records(plain_table(ask_files(query, None)), "the query", files=files_named_in(query)), rest
     inputs = inputs_of(source) or []
     are_databases = [_is_database(each, query) for each in inputs]
@@ -73,9 +78,6 @@ def _is_database(given: Any, query: str | None) -> bool:
 
 
 def _read(given: os.PathLike[str], table: str | None, query: str | None) -> Records:
-    from graphclust.store.inputs import files_named_in
-    from graphclust.store.user_tables import read_user_table
-
     path = Path(os.path.expanduser(given)).absolute()
     rows, name = read_user_table(path, table, query)
     return Records(plain_table(rows), f"{name} in {path.name}", files=(path, *files_named_in(query)))

@@ -1,127 +1,213 @@
-"""From documents to named, scored clusters. Every interface goes through `run_algorithm`."""
+"""From documents to named, scored clusters: count, weigh, graph, cluster, describe, score.
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+The Python API, the command line, the dashboard, searches and studies all come through `Pipeline.run`.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 
-from graphclust.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, Algorithm
-from graphclust.corpus import TEXT_OPTIONS, Corpus, Shelf
-from graphclust.graph.build import GRAPH_OPTIONS, THRESHOLD
-from graphclust.inputs import read_input
+from graphclust.analysis import Analysis
+from graphclust.cache import ArtifactCache
+from graphclust.graph.rules import DEFAULT_RULE, GraphBuilder, GraphRule
+from graphclust.graph.sparsify import sparsify
+from graphclust.measures.representation import Representation
 from graphclust.measures.scores import Scores
 from graphclust.model.clustering import Clustering
-from graphclust.model.errors import InputError
+from graphclust.model.documents import Documents
+from graphclust.model.errors import InputError, NeedsText
 from graphclust.model.graph import Graph
-from graphclust.model.parameters import SEED, Parameter, resolve
-from graphclust.naming.describe import describe
-from graphclust.readers import READING_OPTIONS, Source
-from graphclust.result import Result
+from graphclust.model.hierarchy import Hierarchy
+from graphclust.model.items import Items
+from graphclust.model.parameters import resolve
+from graphclust.naming.describe import Describer
+from graphclust.naming.hubs import described_by_hubs
 from graphclust.runtime import progress
+from graphclust.settings import RunSettings
+from graphclust.text.corpus import CorpusCounts, count_corpus
+from graphclust.text.features import Features, embed, word_features
+from graphclust.text.ignored import counted_tokens
+from graphclust.text.settings import TextSettings
+from graphclust.text.tokens import Tokens, tokenize
 
 
-def cluster(source: Source, algorithm: str = DEFAULT_ALGORITHM, **options: Any) -> Result:
-    """Cluster documents in memory. Nothing is written to disk.
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    """The stages, for one collection.
 
-    `source` is a list or Series of texts, a table, or a path. For a table or a file, `text=`, `id=` and
-    `label=` name the columns; `label=` may also hold a reference class for each document. The other options
-    are the text options, the graph options and the algorithm's own: see docs/reference.md.
+    Counts, features and graphs go into the cache, which a result keeps. The bulky intermediates below are shared by
+    the runs of one pipeline, and are freed with it.
     """
-    return cluster_each(source, [algorithm], options)[0]
+
+    cache: ArtifactCache
+    _tokens: dict[tuple[str | None, bool], Tokens] = field(default_factory=dict)
+    _describers: dict[TextSettings, Describer] = field(default_factory=dict)
+    _representations: dict[tuple[TextSettings, GraphRule], Representation] = field(default_factory=dict)
+
+    @property
+    def documents(self) -> Documents:
+        return self.cache.documents
+
+    def run(self, settings: RunSettings, scoring: TextSettings | None = None) -> Analysis:
+        """Scores are taken under `scoring`, by default the same for all of a collection's runs."""
+        algorithm, text = settings.algorithm, settings.text
+        features = self.weigh(self.count(text), text) if self.documents.has_text else None
+        if features and features.blank.all():
+            found = _nothing_to_cluster(features, self.documents.items)
+        else:
+            graph = self.graph(text, settings.graph) if "graph" in algorithm.takes else None
+            found = self.cluster(settings, features, graph)
+        return self.finish(found, algorithm.name, dict(settings.options), text, scoring, algorithm.uses_labels)
+
+    def finish(
+        self,
+        found: Clustering,
+        algorithm: str,
+        options: Mapping[str, Any],
+        text: TextSettings,
+        scoring: TextSettings | None = None,
+        uses_labels: bool = False,
+    ) -> Analysis:
+        """The last two stages, at which a clustering that was made elsewhere joins in."""
+        hierarchy = self.describe(found.hierarchy or Hierarchy((found,)), text)
+        scores = self.score(hierarchy.clustering, scoring or text.for_scoring())
+
+        of_text = self.features(text).parameters if self.documents.has_text else {}
+        used = {**options, **(found.graph.parameters if found.graph else {}), **of_text, **found.parameters}
+        parameters = {name: value for name, value in used.items() if value is not None}
+        origin = (self.cache, self.cache, text, algorithm, options, parameters)
+        return Analysis(*origin, found.graph, hierarchy, scores, uses_labels)
+
+    def count(self, settings: TextSettings) -> CorpusCounts:
+        def make() -> CorpusCounts:
+            tokens = self._tokenize(settings)
+            counts, stripped = count_corpus(tokens)
+            self._tokens[settings.language, settings.drops_boilerplate] = (
+                stripped if settings.drops_boilerplate else tokens
+            )
+            return counts
+
+        return self.cache.counts(settings.language, make)
+
+    def weigh(self, counts: CorpusCounts, settings: TextSettings) -> Features:
+        """Settings that give the same cosines share their vectors."""
+
+        def make() -> Features:
+            if settings == settings.for_cosines():
+                return word_features(self.documents, counts, settings)
+            words = self.weigh(counts, settings.for_cosines())
+            dense = embed(self.documents, counts, settings, partial(self.tokens, settings), self.cache.embeddings)
+            return replace(words, settings=settings, embeddings=dense)
+
+        return self.cache.memoize((Features, settings), make)
+
+    def graph(self, settings: TextSettings, rule: GraphRule = DEFAULT_RULE) -> Graph:
+        def of_texts() -> Graph:
+            words = self.features(settings.for_cosines())
+            builder = GraphBuilder(self.documents.items, words, self.cache.graph_with)
+            graph = builder.graph(rule, self.features(settings))
+            if builder.has_default_lists and words.settings == settings.for_scoring():
+                builder.graph(DEFAULT_RULE)  # The scores will need it, and its neighbours are at hand now.
+            return rebuildable(graph, self.documents, settings)
+
+        given, limits = self.documents.graph, {"neighbors": rule.neighbors, "threshold": rule.threshold}
+        if given is None or rule.expected_similarity:
+            return self.cache.memoize((Graph, settings, rule), of_texts)
+        if rule.neighbors is None and rule.threshold is None:
+            return given
+        thinned = partial(sparsify, given, rule.neighbors, rule.mutual, rule.threshold)
+        return self.cache.graph_with(limits | {"mutual": rule.mutual}, thinned)
+
+    def cluster(self, settings: RunSettings, features: Features | None, graph: Graph | None) -> Clustering:
+        algorithm = settings.algorithm
+        inputs = {
+            "graph": lambda: graph,
+            "representation": lambda: self.representation(settings.text, settings.graph),
+            "tokens": lambda: self._describer(settings.text, with_tokens=True).tokens,
+        }
+        arguments = [inputs[name]() for name in algorithm.takes]
+        with progress.step(f"Clustering with {algorithm.name}"):
+            found = algorithm.function(*arguments, **resolve(algorithm.parameters, dict(settings.options)))
+        if not (features and features.blank.any()):
+            return found
+        hierarchy = (found.hierarchy or Hierarchy((found,))).map(lambda _, level: level.without(features.blank))
+        return replace(hierarchy.clustering, parameters=found.parameters, graph=found.graph, hierarchy=hierarchy)
+
+    def describe(self, hierarchy: Hierarchy, settings: TextSettings) -> Hierarchy:
+        """Names, keywords and representatives at every level. A name that a cluster already has is kept."""
+        with progress.step("Naming clusters"):
+            if graph := self.documents.graph:
+                return hierarchy.map(lambda _, level: described_by_hubs(level, graph))
+            describer = self._describer(settings, any(level.descriptions is None for level in hierarchy.levels))
+            return hierarchy.map(lambda at, level: describer.described(level, defer_names=at != hierarchy.chosen))
+
+    def score(self, clustering: Clustering, settings: TextSettings) -> Scores:
+        """Each measure is computed when it is first read."""
+        return Scores(self.representation(settings), clustering)
+
+    def features(self, settings: TextSettings) -> Features:
+        """The first two stages together."""
+        return self.weigh(self.count(settings), settings)
+
+    def tokens(self, settings: TextSettings) -> Tokens:
+        """The words in their order, with pauses in place of any boilerplate that is dropped."""
+        counts, key = self.count(settings), (settings.language, settings.drops_boilerplate)
+        if key not in self._tokens:
+            tokens = self._tokenize(settings)
+            self._tokens[key] = counts.strip(tokens) if settings.drops_boilerplate else tokens
+        return self._tokens[key]
+
+    def representation(self, settings: TextSettings, rule: GraphRule = DEFAULT_RULE) -> Representation:
+        # Not through this pipeline, whose intermediates the scores would then keep alive.
+        features, graph = partial(_features, self.cache, settings), partial(_graph, self.cache, settings, rule)
+        made = Representation(self.documents, settings, features, graph)
+        return self._representations.setdefault((settings, rule), made)
+
+    def fork(self, *, detached: bool = False) -> "Pipeline":
+        """A pipeline with the tokens and the artefacts so far. What it makes is freed with it."""
+        return Pipeline(self.cache.fork(detached=detached), dict(self._tokens))
+
+    def _tokenize(self, settings: TextSettings) -> Tokens:
+        if not self.documents.has_text:
+            raise NeedsText("This needs the documents' words, and the input is only a graph.")
+        with progress.step("Reading words"):
+            return tokenize(self.documents.vertex_texts, settings.language)
+
+    def _describer(self, settings: TextSettings, with_tokens: bool) -> Describer:
+        words = self.features(settings.for_cosines())
+        features = replace(words, settings=settings)
+        if not with_tokens:
+            return self._describers.get(settings) or Describer(features, None)
+        if settings not in self._describers:
+            self._describers[settings] = Describer(features, counted_tokens(self.tokens(settings), words.counts))
+        return self._describers[settings]
 
 
-def similarity_graph(source: Source, **options: Any) -> Graph:
-    """The cosine similarity graph of documents: by `neighbors=` (with `mutual=`), or by `threshold=`."""
-    refuse_unknown(options, (*TEXT_OPTIONS, *GRAPH_OPTIONS), "similarity_graph")
-    return read_corpus(source, options).graph(**resolve(GRAPH_OPTIONS, options))
+def rebuildable(graph: Graph, documents: Documents, settings: TextSettings) -> Graph:
+    """A graph of texts, able to find the pairs that it lacks. It holds on to nothing but the documents."""
+    if not documents.has_text or settings.embed_weight:
+        return graph
+    return replace(graph, at_threshold=partial(_threshold_graph, documents, settings))
 
 
-def cluster_each(
-    source: Source, algorithms: Sequence[str], options: Mapping[str, Any], shelf: Shelf | None = None
-) -> list[Result]:
-    """Several algorithms on the same documents. Each takes the options that apply to it."""
-    accepted = [option for name in algorithms for option in options_of(ALGORITHMS.named(name))]
-    refuse_unknown(options, accepted, " or ".join(algorithms))
-    resolve(accepted, options)  # A bad value is refused before any work is done.
-    corpus = read_corpus(source, options, shelf)
-    return [run_algorithm(corpus, name, options) for name in algorithms]
+def _nothing_to_cluster(features: Features, items: Items) -> Clustering:
+    """Search results that say nothing but the query are no mistake; there is just nothing to group them by."""
+    if not features.corpus.raw_frequency.any():
+        raise InputError("No document has a usable word: they are empty, or hold only stop words and numbers.")
+    return Clustering.from_labels(items, np.full(items.vertex_count, -1))
 
 
-def read_corpus(source: Source, options: Mapping[str, Any], shelf: Shelf | None = None) -> Corpus:
-    with progress.step("Reading documents"):
-        documents = read_input(source, options)
-    pa.default_memory_pool().release_unused()  # Or Arrow holds on to the room that the file took.
-    if options.get("embed_weight") and documents.vectors is None and not (options.get("embed") or options.get("model")):
-        raise InputError("embed_weight needs embed or vectors.")
-    if options.get("structure_weight") and documents.structures is None:
-        raise InputError("structure_weight is for process models, and these documents have no structure.")
-    return Corpus(documents, options, shelf)
+def _features(cache: ArtifactCache, settings: TextSettings) -> Features:
+    return Pipeline(cache).features(settings)
 
 
-def options_of(algorithm: Algorithm) -> list[Parameter]:
-    """Everything that can be set when this algorithm runs on documents."""
-    # A method with a threshold of its own needs every pair that reaches it, so no other rule may thin its graph.
-    shapes_graph = algorithm.takes == "graph" and THRESHOLD not in algorithm.parameters
-    shared = (*TEXT_OPTIONS, *(GRAPH_OPTIONS if shapes_graph else ()), SEED)
-    return list({option.name: option for option in (*shared, *algorithm.parameters)}.values())
+def _graph(cache: ArtifactCache, settings: TextSettings, rule: GraphRule) -> Graph:
+    return Pipeline(cache).graph(settings, rule)
 
 
-def works_on_words_alone(algorithm: Algorithm) -> bool:
-    return not algorithm.reads_embeddings and GRAPH_OPTIONS[0] not in options_of(algorithm)
-
-
-def run_algorithm(corpus: Corpus, name: str, options: Mapping[str, Any], scoring: Corpus | None = None) -> Result:
-    """Cluster, name and score. Scores are taken on `scoring`, by default the same for all of a collection's runs."""
-    algorithm = ALGORITHMS.named(name)
-    accepted = options_of(algorithm)
-    if corpus.options["embed_weight"] and works_on_words_alone(algorithm):
-        raise InputError(f"{name} works on words alone, so it can use no embeddings or vectors; set embed_weight to 0.")
-    values = resolve(accepted, options) | corpus.options
-    asked = {option.name: values[option.name] for option in accepted if values[option.name] != option.default}
-    wordless = corpus.blank if corpus.has_text else np.zeros(corpus.items.vertex_count, bool)
-    if wordless.all():
-        if corpus.raw_counts.wordless.all():
-            raise InputError("No document has a usable word: they are empty, or hold only stop words and numbers.")
-        # Results that say nothing but the query are no mistake; there is just nothing to group them by.
-        return as_result(corpus, name, asked, Clustering.from_labels(corpus.items, np.full(len(wordless), -1)), scoring)
-
-    source = _graph_for(algorithm, corpus, asked) if algorithm.takes == "graph" else corpus
-    corpus.release("lists")
-    with progress.step(f"Clustering with {name}"):
-        consulted = [corpus] if algorithm.consults_corpus else []
-        found = algorithm.function(source, *consulted, **resolve(algorithm.parameters, values))
-    if wordless.any():
-        found = found.without(wordless)
-    return as_result(corpus, name, asked, found, scoring, algorithm.uses_labels)
-
-
-def as_result(
-    corpus: Corpus,
-    name: str,
-    asked: Mapping[str, Any],
-    found: Clustering,
-    scoring: Corpus | None = None,
-    uses_labels: bool = False,
-) -> Result:
-    """Name a clustering of the corpus, and make it ready to score."""
-    with progress.step("Naming clusters"):
-        found = describe(found, corpus)
-    used = {**asked, **(found.graph.parameters if found.graph else {}), **corpus.settings, **found.parameters}
-    parameters = {key: value for key, value in used.items() if value is not None}
-    found = replace(found, parameters=parameters)
-    scores = Scores(scoring or corpus.for_scoring, found)
-    return Result(corpus, name, asked, parameters, found, scores, uses_labels)
-
-
-def _graph_for(algorithm: Algorithm, corpus: Corpus, asked: Mapping[str, Any]) -> Graph:
-    rule = {option.name: asked[option.name] for option in GRAPH_OPTIONS if option.name in asked}
-    return algorithm.own_graph(corpus) if algorithm.own_graph and corpus.has_text and not rule else corpus.graph(**rule)
-
-
-def refuse_unknown(options: Mapping[str, Any], accepted: Sequence[Parameter], taker: str) -> None:
-    names = list(dict.fromkeys(option.name for option in accepted))
-    for name, value in options.items():
-        if value is not None and name not in (*names, *READING_OPTIONS):
-            raise InputError(f"{taker} takes no option {name!r}; it takes {', '.join(names)}.")
+def _threshold_graph(documents: Documents, settings: TextSettings, threshold: float | None) -> Graph:
+    rule = GraphRule(threshold=threshold, derives_threshold=threshold is None)
+    return _graph(ArtifactCache(documents), settings, rule)

@@ -1,6 +1,6 @@
 """Runs that finished while another program held the database, moved into it."""
 
-from graphclust.run import Run, load_run, write_results
+from graphclust.run import Run, load_run, write_runs
 from graphclust.store.connection import Store
 from graphclust.store.tables import select
 
@@ -13,7 +13,7 @@ def recover_runs(store: Store) -> list[Run]:
         runs = [load_run(waiting, run_id) for run_id in _run_ids(waiting)]
         if runs:
             parent_id = runs[0].parent_id
-            recovered += write_results(store, runs, parent_id if parent_id in _run_ids(store) else None)
+            recovered += write_runs(store, runs, parent_id if parent_id in _run_ids(store) else None)
         path.unlink()
     return recovered
 

@@ -6,7 +6,9 @@ from itertools import product
 import networkx as nx
 import numpy as np
 
+from graphclust.api import pipeline_for
 from graphclust.runtime.bundled import SAMPLE
+from graphclust.text.settings import TextSettings
 
 # Made-up words that no stemmer shortens and no stop list holds.
 WORDS = ["".join(letters) + "k" for letters in product("bdfgmptvz", "aiou", "bdgmptvz", "aiou", "mnrl")]
@@ -28,6 +30,12 @@ def planted(seed=0, topics=4, each=40, length=20, noise=0.3):
         return WORDS[random.integers(300) if random.random() < noise else 300 + 60 * topic + random.integers(60)]
 
     return [" ".join(word(topic) for _ in range(length)) for topic in classes], classes
+
+
+def features(source, **options):
+    """The counts and vectors of an input, with no clustering."""
+    pipeline = pipeline_for(source, options)
+    return pipeline.features(TextSettings.of(options, pipeline.documents))
 
 
 def two_triangles():

@@ -4,30 +4,33 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import wraps
-from typing import Any, Literal
+from typing import Any, Concatenate, Literal, ParamSpec
 
-from graphclust.corpus import Corpus
-from graphclust.graph.foreign import as_graph
+from graphclust.graph.foreign import GraphLike, as_graph
+from graphclust.graph.rules import DEFAULT_RULE, GraphRule
 from graphclust.model.clustering import Clustering
 from graphclust.model.coerce import as_clustering
 from graphclust.model.errors import InputError
-from graphclust.model.graph import Graph
-from graphclust.model.parameters import Parameter, resolve
+from graphclust.model.hierarchy import Hierarchy
+from graphclust.model.parameters import Parameter, refuse_unknown, resolve
 from graphclust.runtime.registry import Registry
 
 DEFAULT_ALGORITHM = "auto"
+
+# What the pipeline can pass to an algorithm: a Graph, the collection's Representation, or its Tokens.
+Input = Literal["graph", "representation", "tokens"]
+Options = ParamSpec("Options")
 
 
 @dataclass(frozen=True)
 class Algorithm:
     name: str
     summary: str
-    function: Callable[..., Clustering]
+    function: Callable[..., Clustering]  # of what it takes, and a checked value for each parameter
     parameters: tuple[Parameter, ...]
-    takes: Literal["graph", "corpus"]
-    own_graph: Callable[[Corpus], Graph] | None  # the graph to use when the user asks for none
+    takes: tuple[Input, ...]
+    own_graph: GraphRule  # for texts, when the user gives no graph option
     uses_labels: bool
-    consults_corpus: bool  # it takes a graph and, where there is one, the Corpus after it
     reads_embeddings: bool  # itself; an algorithm on a neighbour graph gets them through the graph
 
 
@@ -37,16 +40,15 @@ ALGORITHMS: Registry[Algorithm] = Registry(__name__, "algorithm")
 def algorithm(
     name: str,
     *parameters: Parameter,
-    takes: Literal["graph", "corpus"] = "graph",
-    own_graph: Callable[[Corpus], Graph] | None = None,
+    takes: tuple[Input, ...] = ("graph",),
+    own_graph: GraphRule = DEFAULT_RULE,
     uses_labels: bool = False,
-    consults_corpus: bool = False,
     reads_embeddings: bool = False,
-) -> Callable[[Callable[..., Any]], Callable[..., Clustering]]:
+) -> Callable[[Callable[Concatenate[Any, Options], Any]], Callable[Concatenate[GraphLike, Options], Clustering]]:
     """Declare a function as an algorithm, for `cluster`, the command line and the dashboard.
 
-    The function takes a Graph (or a Corpus) and the parameters as keywords, whose defaults come from its
-    signature. It returns a Clustering, labels or sets. The first line of its docstring is its summary.
+    The function gets what it `takes`, and the parameters as keywords, whose defaults come from its signature.
+    It returns labels, sets, a Clustering or a Hierarchy. The first line of its docstring is its summary.
     Called directly, the declared function checks its parameters and accepts any library's graph.
     """
 
@@ -55,18 +57,25 @@ def algorithm(
         declared = tuple(replace(each, default=signature[each.name].default) for each in parameters)
 
         @wraps(function)
-        def checked(source: Any, /, *corpus: Corpus, **options: Any) -> Clustering:
-            values = resolve(declared, options)
-            for unknown in sorted(options.keys() - values.keys()):
-                raise InputError(f"{name} has no parameter {unknown!r}; it takes {', '.join(values) or 'none'}.")
-            source = as_graph(source) if takes == "graph" else source
-            found = as_clustering(function(source, *corpus, **values), source.items)
-            graph = found.graph or (source if takes == "graph" else None)
+        def run(source: Any, *more: Any, **values: Any) -> Clustering:
+            found = function(source, *more, **values)
+            if isinstance(found, Hierarchy):
+                found = replace(found.clustering, hierarchy=found)
+            found = as_clustering(found, source.items)
+            graph = found.graph or (source if "graph" in takes else None)
             return replace(found, parameters=values | dict(found.parameters), graph=graph)
 
+        @wraps(function)
+        def on_any_graph(graph: GraphLike, /, *unnamed: Any, **options: Any) -> Clustering:
+            names = [each.name for each in declared]
+            if unnamed:
+                raise InputError(f"{name} takes a graph, and its options by name: {', '.join(names) or 'it has none'}.")
+            refuse_unknown(options, names, name)
+            return run(as_graph(graph), **resolve(declared, options))
+
         summary = (inspect.getdoc(function) or name).splitlines()[0]
-        traits = (takes, own_graph, uses_labels, consults_corpus, reads_embeddings)
-        ALGORITHMS.add(name, Algorithm(name, summary, checked, declared, *traits))
-        return checked
+        traits = (takes, own_graph, uses_labels, reads_embeddings)
+        ALGORITHMS.add(name, Algorithm(name, summary, run, declared, *traits), function.__module__)
+        return on_any_graph
 
     return declare

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from graphclust.algorithms.links import Links, threshold_algorithm
+from graphclust.algorithms import algorithm
+from graphclust.algorithms.links import ALL_LINKS, ORDER, Links
+from graphclust.graph.build import THRESHOLD
 from graphclust.model.clustering import Clustering
 from graphclust.model.graph import Graph
 from graphclust.runtime.kernels import kernel
 
 
-@threshold_algorithm("cliques")
+@algorithm("cliques", THRESHOLD, ORDER, own_graph=ALL_LINKS)
 def cliques(graph: Graph, *, threshold: float | None = None, order: str = "degree") -> Clustering:
     """Each item that is in no cluster yet starts one, and takes each unassigned item linked to all members so far.
 

@@ -8,12 +8,13 @@ from scipy import sparse
 from graphclust.algorithms import algorithm
 from graphclust.algorithms.hartigan import is_mostly_filled, partition
 from graphclust.algorithms.leiden import leiden
-from graphclust.corpus import Corpus
+from graphclust.measures.representation import Representation
 from graphclust.model.clustering import Clustering
 from graphclust.model.errors import InputError
 from graphclust.model.items import Items
 from graphclust.model.parameters import SEED, K, Parameter
 from graphclust.runtime.kernels import kernel
+from graphclust.text.features import term_weights
 from graphclust.text.structure import mix
 from graphclust.text.weights import unit_length
 
@@ -22,21 +23,29 @@ SPHERICAL = Parameter("spherical", bool, "Compare by cosine rather than by Eucli
 _ROWS_TO_CHOOSE_K = 3000
 
 
-@algorithm("kmeans", K, SPHERICAL, SEED, takes="corpus", reads_embeddings=True)
-def kmeans_of_texts(corpus: Corpus, *, k: int | None = None, spherical: bool = True, seed: int = 0) -> Clustering:
+@algorithm("kmeans", K, SPHERICAL, SEED, takes=("representation",), reads_embeddings=True)
+def kmeans_of_texts(
+    collection: Representation, *, k: int | None = None, spherical: bool = True, seed: int = 0
+) -> Clustering:
     """k clusters of vectors, each around its mean.
 
     With no k, it is the number of communities that Leiden finds in the default graph.
     """
-    _refuse_too_many(k, corpus.items, "texts")
-    rows = sparse.csr_array(corpus.unit_vectors if spherical or corpus.options["structure_weight"] else corpus.vectors)
-    if corpus.embeddings:
-        rows = mix(corpus.unit_vectors, sparse.csr_array(corpus.embeddings.points), corpus.options["embed_weight"])
-    placed = ~corpus.blank
+    _refuse_too_many(k, collection.items, "texts")
+    features = collection.features()
+    settings, assigned = features.settings, ~features.blank
+    if features.embeddings and settings.embed_weight:
+        rows = mix(features.unit_vectors, sparse.csr_array(features.embeddings.points), settings.embed_weight)
+    elif spherical or settings.structure_weight:
+        rows = features.unit_vectors
+    else:
+        rows = term_weights(features.counts, settings.weighting)
     if k is None:
-        communities = leiden(corpus.graph(), seed=seed).vertex_labels
+        communities = leiden(collection.graph(), seed=seed).vertex_labels
         k = int(np.count_nonzero(np.bincount(communities) > 1)) or len(communities)
-    return _clustering(corpus.items, placed, partition(rows[placed], np.ones(placed.sum()), k, spherical, seed))
+    return _clustering(
+        collection.items, assigned, partition(rows[assigned], np.ones(assigned.sum()), k, spherical, seed)
+    )
 
 
 def kmeans(vectors: Any, /, k: int | None = None, *, spherical: bool = True, seed: int = 0) -> Clustering:
@@ -49,14 +58,16 @@ def kmeans(vectors: Any, /, k: int | None = None, *, spherical: bool = True, see
     rows = _as_matrix(vectors)
     items = _items_of(rows)
     _refuse_too_many(k, items, "rows")
-    placed = (np.diff(rows.indptr)[items.first_row] > 0) | (not spherical)
-    rows, copies = rows[items.first_row[placed]], items.copies[placed]
+    assigned = (np.diff(rows.indptr)[items.first_row] > 0) | (not spherical)
+    rows, copies = rows[items.first_row[assigned]], items.copies[assigned]
     if spherical:
         rows = unit_length(rows)
     elif is_mostly_filled(rows):  # Far from the origin, distances would drown in rounding.
         rows = sparse.csr_array(rows.toarray() - rows.mean(axis=0))
     chosen = k or _k_by_silhouette(rows, copies, spherical, seed)
-    return _clustering(items, placed, partition(rows, copies, chosen, spherical, seed), spherical=spherical, seed=seed)
+    return _clustering(
+        items, assigned, partition(rows, copies, chosen, spherical, seed), spherical=spherical, seed=seed
+    )
 
 
 def _refuse_too_many(k: int | None, items: Items, what: str) -> None:
@@ -64,9 +75,9 @@ def _refuse_too_many(k: int | None, items: Items, what: str) -> None:
         raise InputError(f"k is {k:,}, which is more than the number of distinct {what}, {items.vertex_count:,}.")
 
 
-def _clustering(items: Items, placed: np.ndarray, found: np.ndarray, **parameters: Any) -> Clustering:
+def _clustering(items: Items, assigned: np.ndarray, found: np.ndarray, **parameters: Any) -> Clustering:
     labels = np.full(items.vertex_count, -1)
-    labels[placed] = found
+    labels[assigned] = found
     return Clustering.from_labels(items, labels, parameters={"k": int(found.max(initial=0)) + 1, **parameters})
 
 
@@ -93,7 +104,7 @@ def _items_of(rows: sparse.csr_array) -> Items:
 
 @kernel
 def _hashes(indptr: np.ndarray, columns: np.ndarray, bits: np.ndarray) -> np.ndarray:
-    """64 bits for each row, stirred as in SplitMix64. Among a million rows, two clash once in 37 million times."""
+    """64 bits for each row, mixed as in SplitMix64. Among a million rows, two clash once in 37 million times."""
     hashes = np.zeros(len(indptr) - 1, np.uint64)
     for row in range(len(hashes)):
         for entry in range(indptr[row], indptr[row + 1]):

@@ -5,11 +5,12 @@ from scipy import sparse
 
 from graphclust.algorithms import algorithm
 from graphclust.algorithms.labelling import MAX_CLUSTERS, MIN_DOCUMENTS, VAGUE_WEIGHT
-from graphclust.corpus import Corpus
+from graphclust.measures.representation import Representation
 from graphclust.model.clustering import Clustering, Description
 from graphclust.model.parameters import Parameter
 from graphclust.runtime.blas import one_blas_thread
 from graphclust.text.repeats import Repeats, find_repeats
+from graphclust.text.tokens import Tokens
 from graphclust.text.vague import vague_terms
 from graphclust.text.weights import inverse_document_frequency, unit_length, weigh
 
@@ -29,10 +30,18 @@ _DECIMALS = 6  # Weights are float32, so closer values are ties.
 
 
 @algorithm(
-    "lingo", MAX_CLUSTERS, CONCEPT_SHARE, LABEL_SIMILARITY, MIN_MATCH, VAGUE_WEIGHT, MIN_DOCUMENTS, takes="corpus"
+    "lingo",
+    MAX_CLUSTERS,
+    CONCEPT_SHARE,
+    LABEL_SIMILARITY,
+    MIN_MATCH,
+    VAGUE_WEIGHT,
+    MIN_DOCUMENTS,
+    takes=("representation", "tokens"),
 )
 def lingo(
-    corpus: Corpus,
+    collection: Representation,
+    tokens: Tokens,
     *,
     max_clusters: int = 30,
     concept_share: float = 0.9,
@@ -47,25 +56,26 @@ def lingo(
     as its label, and each label takes the texts that match it. A cluster's score is its label's times its size.
     """
     if min_documents is None:
-        min_documents = max(corpus.items.vertex_count // 500, 3 if corpus.items.vertex_count >= 50 else 2)
-    tokens, counts = corpus.label_tokens, corpus.counts
+        min_documents = max(collection.items.vertex_count // 500, 3 if collection.items.vertex_count >= 50 else 2)
+    features = collection.features()
+    counts = features.counts
     frequent = counts.document_frequency >= min_documents
     terms = np.flatnonzero(frequent)
     emphasis = np.where(vague_terms(counts, frequent), vague_weight, 1)[terms]
     idf = inverse_document_frequency(counts.matrix)[terms]
 
     def unit_vectors(term_counts: sparse.csr_array) -> sparse.csr_array:
-        vectors = weigh(term_counts[:, terms], corpus.options["weighting"][:2] + "n", idf)
+        vectors = weigh(term_counts[:, terms], features.settings.weighting[:2] + "n", idf)
         vectors.data *= emphasis[vectors.indices]
         vectors.eliminate_zeros()
         return unit_length(vectors).astype(np.float64)
 
     texts = unit_vectors(counts.matrix)
     repeats = find_repeats(tokens)
-    single, phrases, wording = _candidates(repeats, frequent, min_documents, corpus.ignored_labels(tokens.terms))
+    single, phrases, wording = _candidates(repeats, frequent, min_documents, features.ignored_labels())
     candidates = unit_vectors(wording)
     if not texts.nnz or not candidates.nnz:
-        return Clustering.from_labels(corpus.items, np.full(corpus.items.vertex_count, -1))
+        return Clustering.from_labels(collection.items, np.full(collection.items.vertex_count, -1))
 
     with one_blas_thread():
         basis = concepts(texts, concept_share, _CONCEPTS_PER_CLUSTER * max_clusters)
@@ -82,11 +92,11 @@ def lingo(
     worth[np.argsort(-worth, kind="stable")[max_clusters:]] = 0
     joined &= worth[matches.col] > 0
     vertex, cluster = matches.row[joined], matches.col[joined]
-    scores *= np.bincount(cluster, corpus.items.copies[vertex], len(labels))
+    scores *= np.bincount(cluster, collection.items.copies[vertex], len(labels))
     phrase_names = iter(repeats.labels(phrases[labels[labels >= len(single)] - len(single)]))
     names = [tokens.spellings[single[label]] if label < len(single) else next(phrase_names) for label in labels]
     return Clustering.from_vertices(
-        corpus.items,
+        collection.items,
         vertex,
         cluster,
         np.minimum(matches.data[joined], 1),

@@ -1,14 +1,11 @@
 """What Stars, Cliques, FullStar and BestStar share: the pairs that reach a threshold, and the order of the centres."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from graphclust.algorithms import algorithm
-from graphclust.graph.build import THRESHOLD
+from graphclust.graph.rules import GraphRule
 from graphclust.graph.thresholds import threshold_of
 from graphclust.model.clustering import Clustering
 from graphclust.model.errors import InputError
@@ -21,8 +18,7 @@ ORDER = Parameter(
 )
 
 
-def threshold_algorithm(name: str) -> Callable[[Callable[..., Any]], Callable[..., Clustering]]:
-    return algorithm(name, THRESHOLD, ORDER, own_graph=lambda corpus: corpus.graph_at(None))
+ALL_LINKS = GraphRule(derives_threshold=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,11 +80,11 @@ def _complete(graph: Graph, threshold: float | None) -> tuple[Graph, float]:
 
 @kernel
 def _is_centre(indptr: np.ndarray, neighbors: np.ndarray, order: np.ndarray) -> np.ndarray:
-    """For each place in the order, whether no earlier centre is linked to its vertex."""
+    """For each position in the order, whether no earlier centre is linked to its vertex."""
     taken, is_centre = np.zeros(len(order), np.bool_), np.zeros(len(order), np.bool_)
-    for place, vertex in enumerate(order):
+    for position, vertex in enumerate(order):
         if not taken[vertex]:
-            is_centre[place] = True
+            is_centre[position] = True
             for edge in range(indptr[vertex], indptr[vertex + 1]):
                 taken[neighbors[edge]] = True
     return is_centre

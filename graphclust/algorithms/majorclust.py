@@ -3,7 +3,7 @@
 import numpy as np
 
 from graphclust.algorithms import algorithm
-from graphclust.corpus import Corpus
+from graphclust.graph.rules import GraphRule, Rewiring
 from graphclust.graph.walks import WALKS_EACH, walk_graph
 from graphclust.measures.internal.modularity import modularity
 from graphclust.model.clustering import Clustering
@@ -12,11 +12,6 @@ from graphclust.model.parameters import SEED
 from graphclust.runtime.kernels import kernel
 
 _WALK_STEPS = (1, 2, 4, 8)
-
-
-def graph_of_texts(corpus: Corpus) -> Graph:
-    """A walk graph. It is made from the default graph, and so needs no search of its own."""
-    return corpus.graph_by({"walks": WALKS_EACH}, lambda: _best_walk_graph(corpus.graph()))
 
 
 def _best_walk_graph(neighbors: Graph) -> Graph:
@@ -31,7 +26,7 @@ def _best_walk_graph(neighbors: Graph) -> Graph:
     return best
 
 
-@algorithm("majorclust", SEED, own_graph=graph_of_texts)
+@algorithm("majorclust", SEED, own_graph=GraphRule(rewiring=Rewiring(_best_walk_graph, (("walks", WALKS_EACH),))))
 def majorclust(graph: Graph, *, seed: int = 0) -> Clustering:
     """Each vertex joins the cluster to which its edges weigh most, until none moves.
 
@@ -40,11 +35,11 @@ def majorclust(graph: Graph, *, seed: int = 0) -> Clustering:
     A graph is clustered as it is given. `cluster(texts, "majorclust")` builds one that suits the method.
     """
     order = np.random.default_rng(seed).permutation(graph.vertex_count)
-    return Clustering.from_labels(graph.items, settle(*graph.arrays, order))
+    return Clustering.from_labels(graph.items, propagate_labels(*graph.arrays, order))
 
 
 @kernel
-def settle(indptr: np.ndarray, neighbors: np.ndarray, weights: np.ndarray, order: np.ndarray) -> np.ndarray:
+def propagate_labels(indptr: np.ndarray, neighbors: np.ndarray, weights: np.ndarray, order: np.ndarray) -> np.ndarray:
     cluster = np.empty(len(order), np.uint32)
     for vertex in range(len(order)):
         cluster[vertex] = vertex

@@ -1,12 +1,14 @@
 """Stars."""
 
-from graphclust.algorithms.links import Links, threshold_algorithm
+from graphclust.algorithms import algorithm
+from graphclust.algorithms.links import ALL_LINKS, ORDER, Links
+from graphclust.graph.build import THRESHOLD
 from graphclust.model.clustering import Clustering
 from graphclust.model.graph import Graph
 from graphclust.model.ragged import best_in_each
 
 
-@threshold_algorithm("stars")
+@algorithm("stars", THRESHOLD, ORDER, own_graph=ALL_LINKS)
 def stars(graph: Graph, *, threshold: float | None = None, order: str = "degree") -> Clustering:
     """Each item that is in no cluster yet starts one, and takes the unassigned items linked to it.
 

@@ -5,13 +5,15 @@ from scipy import sparse
 
 from graphclust.algorithms import algorithm
 from graphclust.algorithms.labelling import MAX_CLUSTERS, MIN_DOCUMENTS, VAGUE_WEIGHT
-from graphclust.corpus import Corpus
+from graphclust.measures.representation import Representation
 from graphclust.model.clustering import Clustering, Description
 from graphclust.model.parameters import Parameter
 from graphclust.model.ragged import best_in_each, offsets_of
 from graphclust.naming.keywords import typicality
 from graphclust.runtime.kernels import kernel
+from graphclust.text.features import Features
 from graphclust.text.repeats import Repeats, find_repeats
+from graphclust.text.tokens import Tokens
 from graphclust.text.vague import are_short, vague_terms
 
 BASE_CLUSTERS = Parameter("base_clusters", int, "How many of the best phrases are merged.", minimum=1, maximum=10_000)
@@ -58,10 +60,11 @@ _MIN_TOPICALITY = 1e-3
     MIN_DOCUMENTS,
     MAX_SHARE,
     TOPICAL_LIFT,
-    takes="corpus",
+    takes=("representation", "tokens"),
 )
 def stc(
-    corpus: Corpus,
+    collection: Representation,
+    tokens: Tokens,
     *,
     max_clusters: int = 15,
     base_clusters: int = 100,
@@ -77,15 +80,15 @@ def stc(
     Each shared phrase is a base cluster. The best are linked where they hold much the same texts, and the
     clusters are the connected components. A cluster's score is the sum of its base clusters' scores.
     """
-    text_count = corpus.items.vertex_count
+    features, text_count = collection.features(), collection.items.vertex_count
     if max_share is None:
         max_share = 0.6 if text_count >= 10 else 1.0
     if topical_lift is None:
-        topical_lift = 1.0 if are_short(corpus.counts) else 1.6
-    repeats = find_repeats(corpus.label_tokens)
-    scores = base_scores(corpus, repeats, single_word_weight, vague_weight, min_documents, max_share)
+        topical_lift = 1.0 if are_short(features.counts) else 1.6
+    repeats = find_repeats(tokens)
+    scores = base_scores(features, repeats, single_word_weight, vague_weight, min_documents, max_share)
     if topical_lift > 1:
-        scores *= _topicality(corpus, repeats, np.argsort(-scores, kind="stable")[:_PHRASES_JUDGED], topical_lift)
+        scores *= _topicality(features, repeats, np.argsort(-scores, kind="stable")[:_PHRASES_JUDGED], topical_lift)
     phrases = np.lexsort((repeats.length, -scores))[: min(base_clusters, np.count_nonzero(scores))]
     scores = scores[phrases]
 
@@ -106,7 +109,7 @@ def stc(
     descriptions = [Description(name, score=total) for name, total in zip(names, totals.tolist(), strict=True)]
     evidence, kept = np.bincount(pair, scores[base]), chosen[cluster]
     return Clustering.from_vertices(
-        corpus.items,
+        collection.items,
         vertex[kept],
         chosen.cumsum()[cluster[kept]] - 1,
         evidence[kept] / evidence[kept].max(initial=0),
@@ -116,7 +119,7 @@ def stc(
 
 
 def base_scores(
-    corpus: Corpus,
+    features: Features,
     repeats: Repeats,
     single_word_weight: float,
     vague_weight: float,
@@ -124,12 +127,12 @@ def base_scores(
     max_share: float,
 ) -> np.ndarray:
     """|B| f(|P|) for each phrase, where |P| leaves out stop words and the words that are too rare or too common."""
-    frequency = corpus.counts.document_frequency
-    counted = (frequency >= min_documents) & (frequency <= max_share * corpus.items.vertex_count)
+    frequency = features.counts.document_frequency
+    counted = (frequency >= min_documents) & (frequency <= max_share * features.counts.matrix.shape[0])
     length = repeats.count_terms(counted)
     scores = repeats.support * np.where(length == 1, single_word_weight, np.minimum(length, _FULL_LENGTH))
-    scores[repeats.count_terms(vague_terms(corpus.counts, counted)) == length] *= vague_weight
-    scores[(repeats.support < min_documents) | repeats.consist_of(corpus.ignored_labels(repeats.tokens.terms))] = 0
+    scores[repeats.count_terms(vague_terms(features.counts, counted)) == length] *= vague_weight
+    scores[(repeats.support < min_documents) | repeats.consist_of(features.ignored_labels())] = 0
     return scores
 
 
@@ -138,12 +141,12 @@ def _is_chained(sizes: np.ndarray, support: np.ndarray, component: np.ndarray) -
     return len(sizes) > 0 and sizes.max() > _MAX_GROWTH * support[component == component[sizes.argmax()]].max()
 
 
-def _topicality(corpus: Corpus, repeats: Repeats, phrases: np.ndarray, full_lift: float) -> np.ndarray:
+def _topicality(features: Features, repeats: Repeats, phrases: np.ndarray, full_lift: float) -> np.ndarray:
     """A factor up to 1 for each phrase, which is least for those that are not judged.
 
     Long texts share words such as "improve" and "results" by chance, and those would chain into one huge cluster.
     """
-    vectors = corpus.unit_vectors
+    vectors = features.unit_vectors
     base, text = repeats.texts(phrases)
     stride = -(-repeats.support[phrases] // _TEXTS_JUDGED)
     sampled = np.arange(len(base)) % stride[base] == 0

@@ -12,7 +12,7 @@ _MAX_SPREAD_BARS = 8
 _MAX_BARS, _MAX_POINTS = 60, 5000
 
 
-def spread_figure(spread: pd.DataFrame, is_ordered: bool, color: str) -> go.Figure:
+def crosstab_figure(spread: pd.DataFrame, is_ordered: bool, color: str) -> go.Figure:
     """The cluster's share of each value as bars, and that of all documents as marks."""
     if not is_ordered:
         spread = spread.sort_values(["documents", "overall"], ascending=False, kind="stable")[:_MAX_SPREAD_BARS]

@@ -6,15 +6,15 @@ from importlib import import_module
 
 import click
 
-from graphclust import __version__
 from graphclust.cli import startup
 from graphclust.cli.interrupt import exit_soon_after_ctrl_c
 from graphclust.cli.terminal import printable
 from graphclust.model.errors import GraphclustError
+from graphclust.model.version import VERSION
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
-@click.version_option(__version__, prog_name="graphclust")
+@click.version_option(VERSION, prog_name="graphclust")
 def commands() -> None:
     """Cluster documents on a similarity graph, and keep the graphs and runs in DuckDB."""
 

@@ -36,7 +36,7 @@ def command(
     """
     from graphclust.edit.assigning import read_new
     from graphclust.export.destination import check_destination, write_whole
-    from graphclust.export.formats import TABLE_FORMATS, table_bytes
+    from graphclust.export.tables import TABLE_FORMATS, table_bytes
 
     with showing_progress():
         run = gc.Database(db).get_run(run_id)

@@ -15,12 +15,12 @@ def exit_soon_after_ctrl_c() -> None:
 
     Leaving without tidying up is safe, since every write is all or nothing.
     """
-    bell, rope = socket.socketpair()
-    rope.setblocking(False)
-    signal.set_wakeup_fd(rope.detach(), warn_on_full_buffer=False)
+    receiver, sender = socket.socketpair()
+    sender.setblocking(False)
+    signal.set_wakeup_fd(sender.detach(), warn_on_full_buffer=False)
 
     def watch() -> None:
-        while signal.SIGINT not in bell.recv(64):
+        while signal.SIGINT not in receiver.recv(64):
             pass
         time.sleep(_SECONDS_TO_TIDY_UP)
         os._exit(_INTERRUPTED)

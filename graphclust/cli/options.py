@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+import graphclust as gc
+
 if TYPE_CHECKING:
     from graphclust.model.parameters import Parameter
 
@@ -37,22 +39,19 @@ class ClusteringCommand(click.Command):
 
 @cache
 def _declared_options() -> list[click.Option]:
-    from graphclust.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
-    from graphclust.pipeline import options_of
-
     takers: dict[str, dict[str, Parameter]] = {}
-    for name, algorithm in ALGORITHMS.items():
-        for parameter in options_of(algorithm):
+    for name, algorithm in gc.ALGORITHMS.items():
+        for parameter in gc.options_of(algorithm):
             takers.setdefault(parameter.name, {})[name] = parameter
     algorithm_option = click.Option(
         ["--algorithm", "algorithms"],
         metavar="NAME",
         multiple=True,
-        default=[DEFAULT_ALGORITHM],
-        help=f"One of {', '.join(ALGORITHMS)}.  [default: {DEFAULT_ALGORITHM}]",
+        default=[gc.DEFAULT_ALGORITHM],
+        help=f"One of {', '.join(gc.ALGORITHMS)}.  [default: {gc.DEFAULT_ALGORITHM}]",
     )
     ordered = sorted(takers.values(), key=len, reverse=True)
-    return [algorithm_option, *(_as_option(each, len(each) == len(ALGORITHMS)) for each in ordered)]
+    return [algorithm_option, *(_as_option(each, len(each) == len(gc.ALGORITHMS)) for each in ordered)]
 
 
 def _as_option(by_algorithm: dict[str, "Parameter"], applies_to_all: bool) -> click.Option:

@@ -21,8 +21,6 @@ def command(run_id: int, db: Path | None, algorithms: list[str], **options: Any)
     It is stored as a new run, with RUN's own algorithm and options. Give others, and all of RUN's documents are
     clustered afresh, without its merges.
     """
-    from graphclust.edit.repeating import same_clusters
-
     is_named = click.get_current_context().get_parameter_source("algorithms") is not ParameterSource.DEFAULT
     if len(algorithms) > 1:
         raise gc.InputError("A repeat is one run, so give it one --algorithm.")
@@ -30,5 +28,5 @@ def command(run_id: int, db: Path | None, algorithms: list[str], **options: Any)
         earlier = gc.Database(db).get_run(run_id)
         run = earlier.repeat(algorithms[0] if is_named else None, **given(options))
     report.print_runs([run])
-    same = same_clusters(run.clustering, earlier.clustering)
+    same = [each.members for each in run.clusters] == [each.members for each in earlier.clusters]
     say(f"The clusters {'are the same as' if same else 'differ from'} those of run {run_id}.")

@@ -60,27 +60,29 @@ def print_clusters(result: "Result", most: int = _CLUSTERS_SHOWN) -> None:
 
 
 def _print_documents(result: "Result") -> None:
-    documents, corpus = result.documents, result.corpus
+    documents = result.documents
     if documents.graph:
         vertices, edges = counted(len(documents), "vertex", "vertices"), counted(documents.graph.edge_count, "edge")
         say(f"{documents.name}: {vertices}, {edges}")
         return
-    distinct = corpus.items.vertex_count
+    distinct = documents.items.vertex_count
     copies = f" ({distinct:,} distinct)" if distinct < len(documents) else ""
     say(f"{documents.name}: {counted(len(documents), 'document')}{copies}, language {result.parameters['language']}")
     for note in documents.notes:
         say(note)
-    if corpus.drops_boilerplate:
-        affected = int(corpus.items.copies[corpus.boilerplate.affected].sum())
+    features = result.features()
+    boilerplate = features.corpus.boilerplate
+    if result.settings.drops_boilerplate and len(boilerplate.affected):
+        affected = int(documents.items.copies[boilerplate.affected].sum())
         say(f"Boilerplate set aside in {counted(affected, 'document')} (--keep-boilerplate keeps it), such as:")
-        for passage in corpus.boilerplate.examples:
+        for passage in boilerplate.examples:
             say(f"  {shorten(passage, _PASSAGE_SHOWN, placeholder=' ...')}")
-    if wordless := int(corpus.items.copies[corpus.blank].sum()):
+    if wordless := int(documents.items.copies[features.blank].sum()):
         say(f"{counted(wordless, 'document')} with no usable word: kept, and unassigned.")
 
 
 def _print_scores(run: "Run") -> None:
-    scores, classes = run.scores, run.corpus.classes
+    scores, classes = run.scores, run.documents.reference
     if run.verdict:
         say(run.verdict)
     say(f"Clarity           {show_value(scores['clarity'])}  (one cluster: 0.000; ranks runs without labels)")

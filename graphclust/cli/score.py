@@ -64,9 +64,9 @@ def _per_document(run: "Run", names: list[str]) -> Table:
 
 
 def _per_class(run: "Run") -> Table:
-    if run.corpus.classes is None:
+    if run.documents.reference is None:
         raise gc.InputError(f"Run {run.run_id} has no reference classes; give a column of them with --label.")
-    matches = gc.class_matches(dict(zip(run.corpus.items.names, run.documents.classes or (), strict=True)), run)
+    matches = gc.class_matches(dict(zip(run.documents.items.names, run.documents.classes or (), strict=True)), run)
     return [field.name for field in fields(gc.ClassMatch)], list(map(astuple, matches))
 
 

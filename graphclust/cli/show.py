@@ -113,13 +113,11 @@ def _print_run(run: "Run", result: "Result", everything: bool) -> None:
 
 
 def _print_members(result: "Result", number: int, everything: bool) -> None:
-    from graphclust.edit.revising import checked_cluster
-
     if number == -1:
         members = result.unassigned
         say(f"Unassigned: {report.counted(len(members), 'document')}")
     else:
-        cluster = result.clusters[checked_cluster(result.clustering, number)]
+        cluster = result.clusters[result.clustering.number_of(number)]
         members = list(dict.fromkeys([*cluster.representatives, *cluster.members]))
         say(f"Cluster {number}, {cluster.name}: {report.counted(cluster.size, 'document')}, the most typical first")
         say(", ".join(cluster.keywords))

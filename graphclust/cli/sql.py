@@ -8,6 +8,7 @@ import click
 from graphclust.cli.options import database_option
 from graphclust.cli.rows import format_option, print_rows
 from graphclust.cli.terminal import print_table, showing_progress
+from graphclust.model.columns import distinct_names
 from graphclust.model.errors import InputError, brief
 from graphclust.store.examples import example_queries
 
@@ -62,8 +63,7 @@ def command(
 
 def _write_answer(store: "Store", query: str, out: Path) -> None:
     from graphclust.export.destination import check_destination, write_whole
-    from graphclust.export.formats import TABLE_FORMATS, table_bytes
-    from graphclust.export.tables import distinct_names
+    from graphclust.export.tables import TABLE_FORMATS, table_bytes
     from graphclust.store.inputs import files_named_in
     from graphclust.store.queries import ask
 

@@ -4,27 +4,25 @@ from dataclasses import replace
 
 import numpy as np
 
-from graphclust.corpus import Corpus
-from graphclust.edit.assigning import Placement, place
+from graphclust.analysis import Analysis
+from graphclust.edit.assigning import Assignment, assign
 from graphclust.model.clustering import Clustering
 from graphclust.model.combining import followed_by, rows_of
 from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError, brief
 from graphclust.model.items import Items
 from graphclust.model.ragged import spans
-from graphclust.result import Result
+from graphclust.pipeline import Pipeline
 
 
-def with_added(result: Result, new: Documents) -> Result:
-    new = _not_yet_in(result.documents, new)
-    placed = place(result, new)
-    corpus = Corpus(followed_by(result.documents, new), result.corpus.options, result.corpus.shelf)
-    rungs = [_extended(rung, level, placed, corpus.items) for level, rung in enumerate(result.clustering.levels)]
-    level = result.level
-    found = replace(
-        rungs[level], parameters=result.parameters, coarser=tuple(rungs[:level]), finer=tuple(rungs[level + 1 :])
-    )
-    return result.derived(found, {"add": len(new), "unlike": int(placed.unlike.sum())}, corpus)
+def with_added(analysis: Analysis, new: Documents) -> Analysis:
+    new = _not_yet_in(analysis.documents, new)
+    assigned = assign(analysis, new)
+    cache = analysis.cache.for_documents(followed_by(analysis.documents, new))
+    hierarchy = analysis.hierarchy.map(lambda level, known: _extended(known, level, assigned, cache.documents.items))
+    scores = Pipeline(cache).score(hierarchy.clustering, analysis.settings.for_scoring())
+    step = {"add": len(new), "unlike": int(assigned.unlike.sum())}
+    return analysis.after(step, hierarchy, cache=cache, scores=scores, graph=None)
 
 
 def _not_yet_in(old: Documents, new: Documents) -> Documents:
@@ -47,22 +45,22 @@ def _not_yet_in(old: Documents, new: Documents) -> Documents:
     return replace(rows_of(new, rows), notes=(*new.notes, note))
 
 
-def _extended(rung: Clustering, level: int, placed: Placement, items: Items) -> Clustering:
+def _extended(known: Clustering, level: int, assigned: Assignment, items: Items) -> Clustering:
     """A copy of a known document gets all of its memberships; any other gets the one that was voted for."""
-    first_new = len(rung.items)
-    voted = np.flatnonzero((placed.copy_of < 0) & (placed.labels[level] >= 0))
-    copies = np.flatnonzero(placed.copy_of >= 0)
-    by_row = np.argsort(rung.row, kind="stable")
-    start, stop = (np.searchsorted(rung.row[by_row], placed.copy_of[copies], side) for side in ("left", "right"))
+    first_new = len(known.items)
+    voted = np.flatnonzero((assigned.copy_of < 0) & (assigned.level_labels[level] >= 0))
+    copies = np.flatnonzero(assigned.copy_of >= 0)
+    by_row = np.argsort(known.row, kind="stable")
+    start, stop = (np.searchsorted(known.row[by_row], assigned.copy_of[copies], side) for side in ("left", "right"))
     shared = by_row[spans(start, stop - start)]
-    row = np.concatenate([rung.row, first_new + voted, first_new + np.repeat(copies, stop - start)])
-    cluster = np.concatenate([rung.cluster, placed.labels[level, voted], rung.cluster[shared]])
-    strength = np.concatenate([rung.strength, placed.strength[level, voted], rung.strength[shared]])
+    row = np.concatenate([known.row, first_new + voted, first_new + np.repeat(copies, stop - start)])
+    cluster = np.concatenate([known.cluster, assigned.level_labels[level, voted], known.cluster[shared]])
+    strength = np.concatenate([known.strength, assigned.level_strengths[level, voted], known.strength[shared]])
     order = np.lexsort((row, cluster))
     return Clustering(
         items,
         row[order].astype(np.int32),
         cluster[order].astype(np.int32),
         strength[order].astype(np.float32),
-        rung.descriptions,
+        known.descriptions,
     )

@@ -1,24 +1,25 @@
-"""Place new documents in a finished clustering: their nearest neighbours vote, each with its cosine."""
+"""Assign new documents to a finished clustering, by a vote of their nearest neighbours weighted by cosine."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
 
-from graphclust.corpus import Corpus
-from graphclust.edit import nearest
-from graphclust.export.formats import with_own_columns
+from graphclust.analysis import Analysis
+from graphclust.edit.nearest import NeighborIndex
+from graphclust.export.memberships import with_own_columns
 from graphclust.graph.build import DEFAULT_NEIGHBORS
-from graphclust.model.combining import refuse_mixed_kinds, rows_of
+from graphclust.inputs import read_input
+from graphclust.model.combining import refuse_mixed_kinds
 from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError
+from graphclust.model.hierarchy import Hierarchy
 from graphclust.model.ragged import best_in_each
-from graphclust.pipeline import read_corpus, refuse_unknown
 from graphclust.readers import Source
-from graphclust.result import Result
 from graphclust.runtime import progress
+from graphclust.settings import check_options
 
 if TYPE_CHECKING:
     import pandas
@@ -26,21 +27,42 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Assignment:
-    """Every sequence has one entry for each new document, in input order."""
+    """Where new documents go. Every sequence has an entry for each of them, in input order."""
 
     documents: Documents
-    labels: np.ndarray  # the cluster, or -1
-    names: list[str | None]  # of that cluster
-    strength: np.ndarray  # the cluster's share of the vote
+    hierarchy: Hierarchy  # the one that they are assigned to
+    level_labels: np.ndarray  # levels by documents: the cluster, or -1
+    level_strengths: np.ndarray  # likewise: the cluster's share of the vote
     unlike: np.ndarray  # whether it is unlike anything known, and so in no cluster
     similarity: np.ndarray  # the mean cosine with the five nearest known documents
-    nearest: list[Hashable | None]  # the id of the nearest
+    nearest_row: np.ndarray  # the nearest known document, or -1
+    copy_of: np.ndarray  # a known document with the same content, or -1
 
     def __len__(self) -> int:
-        return len(self.labels)
+        return len(self.unlike)
 
     def __repr__(self) -> str:
         return f"Assignment({len(self):,} documents, {np.count_nonzero(self.unlike):,} unlike anything known)"
+
+    @property
+    def labels(self) -> np.ndarray:
+        """The cluster at the chosen level, or -1."""
+        return self.level_labels[self.hierarchy.chosen]
+
+    @property
+    def strength(self) -> np.ndarray:
+        return self.level_strengths[self.hierarchy.chosen]
+
+    @property
+    def names(self) -> list[str | None]:
+        names = [*self.hierarchy.clustering.names, None]
+        return [names[label] for label in self.labels.tolist()]
+
+    @property
+    def nearest(self) -> list[Hashable | None]:
+        """The id of the nearest known document."""
+        ids = self.hierarchy.clustering.items.names
+        return [ids[row] if row >= 0 else None for row in self.nearest_row.tolist()]
 
     def to_arrow(self) -> pa.Table:
         """A row for each document, with its text and its own columns."""
@@ -59,96 +81,48 @@ class Assignment:
         return self.to_arrow().to_pandas()
 
 
-@dataclass(frozen=True, eq=False)
-class Placement:
-    """Where new documents go. The last axis is their rows."""
-
-    labels: np.ndarray  # levels by rows
-    strength: np.ndarray  # levels by rows
-    unlike: np.ndarray
-    similarity: np.ndarray
-    nearest: np.ndarray  # a row of the result, or -1
-    copy_of: np.ndarray  # a row of the result with the same content, or -1
-
-
-def read_new(result: Result, source: Source, reading: Mapping[str, Any]) -> Documents:
-    """New documents, read with the columns that the result's own were, where they have them."""
-    if not result.corpus.has_text:
+def read_new(analysis: Analysis, source: Source, reading: Mapping[str, Any]) -> Documents:
+    """New documents, read with the columns that the known ones were, where they have them."""
+    if not analysis.documents.has_text:
         raise InputError("This run clustered a graph with no texts, so new documents cannot be compared with it.")
-    refuse_unknown(reading, (), "Placing new documents")
-    new = read_corpus(source, {"like": result.documents.roles, **reading}).documents
-    if new.graph is not None:
+    check_options(reading, (), "Placing new documents")
+    new = read_input(source, reading, like=analysis.documents.roles)
+    if not new.has_text:
         raise InputError("A graph has no texts, so its vertices cannot be placed among documents.")
-    refuse_mixed_kinds(result.documents, new)
+    refuse_mixed_kinds(analysis.documents, new)
     return new
 
 
-def assign(result: Result, new: Documents) -> Assignment:
-    placed, level = place(result, new), result.level
-    names: list[Any] = [*(about.name for about in result.clustering.descriptions or ()), None]
-    ids: Sequence[Hashable] = result.documents.items.names
-    return Assignment(
-        new,
-        placed.labels[level],
-        [names[label] for label in placed.labels[level].tolist()],
-        placed.strength[level],
-        placed.unlike,
-        placed.similarity,
-        [ids[row] if row >= 0 else None for row in placed.nearest.tolist()],
-    )
-
-
-def place(result: Result, new: Documents) -> Placement:
+def assign(analysis: Analysis, new: Documents) -> Assignment:
     """Only the documents that were clustered vote, so the order and the batches of additions change nothing."""
-    corpus, rungs, chosen = clustered_corpus(result), result.clustering.levels, result.level
+    levels, chosen = analysis.hierarchy.levels, analysis.level
     with progress.step("Placing documents"):
-        found = nearest.nearest_known(corpus, new, DEFAULT_NEIGHBORS)
-        similarity = nearest.similarity(found.weight)
-        row_of = corpus.once(lambda: _first_rows(corpus.documents), "first rows")
-        copy_of = np.array([row_of.get(content, -1) for content in new.vertex_contents], np.int64)
-        unlike = (similarity == 0) | (similarity < nearest.least_familiar(corpus))
-        if corpus.embeddings:
-            found, is_far = nearest.joined_by_vectors(corpus, new, found)
-            unlike = is_far & (unlike | (corpus.options["embed_weight"] == 1))
-    unlike &= (copy_of < 0) | (result.labels[copy_of] < 0)
-    neighbors = np.append(corpus.items.first_row, -1)[found.index]
-    labels, strength = np.empty((len(rungs), len(unlike)), np.int64), np.empty((len(rungs), len(unlike)))
-    for levels in (range(chosen, -1, -1), range(chosen, len(rungs))):
+        index = NeighborIndex.of(analysis.first_cache, analysis.settings)
+        found, similarity, unlike = index.voters(new, DEFAULT_NEIGHBORS)
+    copy_of = np.array([index.row_of_content.get(content, -1) for content in new.vertex_contents], np.int64)
+    copies = np.flatnonzero(copy_of >= 0)
+    unlike &= (copy_of < 0) | (analysis.labels[copy_of] < 0)
+    neighbors = np.append(analysis.first_cache.documents.items.first_row, -1)[found.index]
+    labels, strength = np.empty((len(levels), len(unlike)), np.int64), np.empty((len(levels), len(unlike)))
+    for outwards in (range(chosen, -1, -1), range(chosen, len(levels))):
         weight = found.weight * ~unlike[:, None]
-        for level in levels:
-            rung = rungs[level]
-            voted_for = np.append(rung.labels, -1)[neighbors]
+        for level in outwards:
+            known = levels[level]
+            voted_for = np.append(known.labels, -1)[neighbors]
             labels[level], strength[level] = _vote(voted_for, weight)
             weight = weight * (voted_for == labels[level][:, None])  # So that the levels stay nested.
-            copies = np.flatnonzero(copy_of >= 0)
-            labels[level, copies] = rung.labels[copy_of[copies]]
-            strength[level, copies] = np.append(rung.strength, 0)[rung.primary[copy_of[copies]]]
-    closest = np.where(copy_of >= 0, copy_of, neighbors[np.arange(len(unlike)), found.weight.argmax(axis=1)])
-    return Placement(
-        *(each[..., new.items.vertex] for each in (labels, strength, unlike, similarity, closest, copy_of))
-    )
+            labels[level, copies] = known.labels[copy_of[copies]]
+            strength[level, copies] = np.append(known.strength, 0)[known.primary[copy_of[copies]]]
+    nearest = np.where(copy_of >= 0, copy_of, neighbors[np.arange(len(unlike)), found.weight.argmax(axis=1)])
+    by_row = (each[..., new.items.vertex] for each in (labels, strength, unlike, similarity, nearest, copy_of))
+    return Assignment(new, analysis.hierarchy, *by_row)
 
 
 def _vote(voted_for: np.ndarray, weight: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each row's winner, the lower number on a tie and -1 with no votes, and its share of the votes."""
-    row, place = np.nonzero((voted_for >= 0) & (weight > 0))
-    pairs, pair = np.unique(row * np.int64(2**31) + voted_for[row, place], return_inverse=True)
-    votes = np.bincount(pair, weight[row, place])
+    row, column = np.nonzero((voted_for >= 0) & (weight > 0))
+    pairs, pair = np.unique(row * np.int64(2**31) + voted_for[row, column], return_inverse=True)
+    votes = np.bincount(pair, weight[row, column])
     winner = best_in_each(pairs >> 31, votes, len(weight))
     total = np.bincount(pairs >> 31, votes, len(weight))
     return np.append(pairs % 2**31, -1)[winner], np.append(votes, 0)[winner] / np.where(total > 0, total, 1)
-
-
-def clustered_corpus(result: Result) -> Corpus:
-    """The documents that the algorithm saw: the first rows, before any were added."""
-    corpus = result.corpus
-    count = len(corpus.documents) - sum(step.get("add", 0) for step in result.steps)
-    if count == len(corpus.documents):
-        return corpus
-    return corpus.once(
-        lambda: Corpus(rows_of(corpus.documents, range(count)), corpus.options, corpus.shelf), "first", corpus.options
-    )
-
-
-def _first_rows(documents: Documents) -> dict[str, int]:
-    return dict(zip(documents.vertex_contents, documents.items.first_row.tolist(), strict=True))

@@ -7,46 +7,42 @@ from typing import Any
 
 import pyarrow as pa
 
-from graphclust.corpus import Corpus
+from graphclust.analysis import Analysis
 from graphclust.export.tables import inert
 from graphclust.model.clustering import Clustering
 from graphclust.model.coerce import ClusteringLike, as_clustering, from_row_labels
+from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError, brief
-from graphclust.pipeline import as_result
+from graphclust.pipeline import Pipeline
+from graphclust.readers import read_table
 from graphclust.readers.cells import as_text
-from graphclust.result import Result
+from graphclust.text.settings import TextSettings
 
 IMPORTED = "imported"
 
 
-def imported_result(corpus: Corpus, clusters: ClusteringLike, name: str | None) -> Result:
+def imported(pipeline: Pipeline, settings: TextSettings, clusters: ClusteringLike, name: str | None) -> Analysis:
     """`clusters` is a clustering in any form, or the name of one of the documents' own columns."""
+    documents = pipeline.documents
     if isinstance(clusters, str):
         name = name or clusters
-        found = from_row_labels(_labels(corpus.documents.columns, clusters), corpus.items, negative_is_unassigned=True)
+        found = from_row_labels(_labels(documents.columns, clusters), documents.items, negative_is_unassigned=True)
     else:
-        found = as_clustering(clusters, corpus.items)
+        found = as_clustering(clusters, documents.items)
     if not found.cluster_count:
         raise InputError("The clustering to import leaves every document unassigned.")
     # Numbers say nothing about a cluster, so those get names from their documents.
     numbered = all(_as_number(about.name) is not None for about in found.descriptions or ())
     found = replace(found, descriptions=None if numbered else found.descriptions, parameters={"name": name}, graph=None)
-    return as_result(
-        corpus,
-        IMPORTED,
-        {"language": corpus.options["language"]} if corpus.options["language"] else {},
-        found,
-        uses_labels=_same_groups(found, corpus.classes),
-    )
+    options = {"language": settings.language} if settings.language else {}
+    return pipeline.finish(found, IMPORTED, options, settings, uses_labels=_same_groups(found, documents.reference))
 
 
-def memberships_by_id(source: Any, id: str, column: str, corpus: Corpus) -> Mapping[Any, list[Any]]:
+def memberships_by_id(source: Any, id: str, column: str, documents: Documents) -> Mapping[Any, list[Any]]:
     """{id: labels} from a file or a frame with a row for each membership."""
-    from graphclust.readers import read_table
-
     table = read_table(source)
     # An exported CSV file that comes back has an apostrophe before ids such as -a1 and @ann.
-    own_id = {spell(str(name)): name for spell in (inert, str) for name in corpus.items.names}
+    own_id = {spell(str(name)): name for spell in (inert, str) for name in documents.items.names}
     labels: dict[Any, list[Any]] = {}
     for given, label in zip(map(as_text, _column(table, id)), _labels(table, column), strict=True):
         if given not in own_id:

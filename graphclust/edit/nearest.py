@@ -1,94 +1,117 @@
 """The documents of a collection that are most like new ones, by the collection's own similarity."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 from scipy import sparse
 
-from graphclust.corpus import Corpus
+from graphclust.cache import ArtifactCache
 from graphclust.model.documents import Documents
 from graphclust.model.ragged import evenly_spaced
 from graphclust.neighbors.dense import nearest_points
 from graphclust.neighbors.exact import Neighbors, nearest_neighbors
-from graphclust.text.counts import TermCounts
+from graphclust.pipeline import Pipeline
+from graphclust.text.corpus import CorpusCounts, count_corpus
+from graphclust.text.features import Features, embed, usable_counts
 from graphclust.text.known_terms import in_known_terms
 from graphclust.text.selection import only_terms
-from graphclust.text.structure import PATH_WEIGHTING, mix
+from graphclust.text.settings import TextSettings
+from graphclust.text.structure import PATH_WEIGHTING, count_paths, mix
+from graphclust.text.tokens import Tokens, tokenize
 
 _NEIGHBORS_FOR_SIMILARITY = 5
 _SAMPLED = 1000
-_RAREST_SHARE = 0.01
-_SHARE_OF_USUAL = 0.75
-_ALWAYS_FAMILIAR = 0.2
+# The novelty threshold is the similarity that 99% of the collection's own documents reach with the rest. Two caps
+# keep a small or a repetitive collection from taking every ordinary new document for an outlier.
+_OUTLIER_SHARE = 0.01
+_MAX_SHARE_OF_MEDIAN = 0.75
+_MAX_THRESHOLD_OF_WORDS = 0.2
 
 
-def nearest_known(corpus: Corpus, new: Documents, k: int) -> Neighbors:
-    """For each vertex of the new documents, its k nearest vertices of the corpus."""
-    theirs = corpus.others(new)
-    queries = in_known_terms(
-        _without_cut_terms(theirs.counts, corpus), corpus.counts, corpus.for_cosines.options["weighting"]
-    )
-    if weight := corpus.options["structure_weight"]:
-        queries = mix(queries, in_known_terms(theirs.path_counts, corpus.path_counts, PATH_WEIGHTING), weight)
-    return _search(corpus, queries, k)
+@dataclass(frozen=True, eq=False)
+class NeighborIndex:
+    cache: ArtifactCache
+    features: Features
+
+    @classmethod
+    def of(cls, cache: ArtifactCache, settings: TextSettings) -> "NeighborIndex":
+        return cache.memoize((cls, settings), lambda: cls(cache, Pipeline(cache).features(settings)))
+
+    def nearest(self, new: Documents, k: int) -> Neighbors:
+        """For each vertex of the new documents, its k nearest by words."""
+        return self._search(self._vectors(new, self._count(new)[0]), k)
+
+    def voters(self, new: Documents, k: int) -> tuple[Neighbors, np.ndarray, np.ndarray]:
+        """For each new vertex: its neighbours, its similarity to them, and whether it is unlike anything known.
+
+        With dense vectors, their neighbours follow those by words, and each list's weights add up to its share.
+        """
+        (counts, tokens), settings, known = self._count(new), self.features.settings, self.features.embeddings
+        by_words = self._search(self._vectors(new, counts), k)
+        similarity = _similarity(by_words.weight)
+        unlike = (similarity == 0) | (similarity < self._threshold_of_words)
+        theirs = embed(new, counts, settings, lambda: tokens, self.cache.embeddings)
+        if not (known and theirs and (share := settings.embed_weight)):
+            return by_words, similarity, unlike
+        by_vectors = nearest_points(known.points, by_words.index.shape[1], known.centred(theirs.vectors))
+        weights = [
+            part * found.weight / np.maximum(found.weight.sum(axis=1, keepdims=True), 1e-9)
+            for part, found in ((1 - share, by_words), (share, by_vectors))
+        ]
+        unlike = (_similarity(by_vectors.weight) <= self._threshold_of_vectors) & (unlike | (share == 1))
+        return Neighbors(np.hstack([by_words.index, by_vectors.index]), np.hstack(weights)), similarity, unlike
+
+    @cached_property
+    def row_of_content(self) -> dict[str, int]:
+        documents = self.cache.documents
+        return dict(zip(documents.vertex_contents, documents.items.first_row.tolist(), strict=True))
+
+    def _count(self, new: Documents) -> tuple[CorpusCounts, Tokens]:
+        """In the collection's language, and with its boilerplate."""
+        return count_corpus(tokenize(new.vertex_texts, self.features.corpus.language), self.features.corpus)
+
+    def _vectors(self, new: Documents, corpus: CorpusCounts) -> sparse.csr_array:
+        settings, known, known_paths = self.features.settings, self.features.counts, self.features.path_counts
+        counts = usable_counts(corpus, settings)
+        if settings.vocabulary:  # A term that was cut from it is not unknown, so it must not make a text seem novel.
+            columns = map(known.column_of.get, counts.terms)
+            counts = only_terms(counts, np.array([at is None or known.document_frequency[at] for at in columns], bool))
+        vectors = in_known_terms(counts, known, settings.for_cosines().weighting)
+        if not (known_paths and settings.structure_weight):
+            return vectors
+        paths = in_known_terms(count_paths(new.vertex_structures or ()), known_paths, PATH_WEIGHTING)
+        return mix(vectors, paths, settings.structure_weight)
+
+    def _search(self, queries: sparse.csr_array, k: int) -> Neighbors:
+        """Only the queries' own terms are indexed, which makes a single document quick and changes no score."""
+        terms = np.unique(queries.indices)
+        return nearest_neighbors(self._postings[:, terms].tocsr(), k, queries=queries[:, terms])
+
+    @cached_property
+    def _postings(self) -> sparse.csc_array:
+        return self.features.unit_vectors.tocsc()
+
+    @cached_property
+    def _threshold_of_words(self) -> float:
+        vectors = self.features.unit_vectors
+        sample = np.linspace(0, vectors.shape[0] - 1, min(vectors.shape[0], _SAMPLED)).astype(np.int64)
+        own = _similarity(self._search(vectors[sample], _NEIGHBORS_FOR_SIMILARITY + 1).weight[:, 1:])  # Less itself.
+        return min(_novelty_threshold(own[own > 0]), _MAX_THRESHOLD_OF_WORDS) if own.any() else 0.0
+
+    @cached_property
+    def _threshold_of_vectors(self) -> float:
+        known = self.features.embeddings
+        assert known
+        sample = known.points[~known.is_blank][evenly_spaced(int(np.count_nonzero(~known.is_blank)), _SAMPLED)]
+        found = nearest_points(known.points, _NEIGHBORS_FOR_SIMILARITY + 1, sample)
+        return _novelty_threshold(_similarity(found.weight[:, 1:]))
 
 
-def _without_cut_terms(new: TermCounts, corpus: Corpus) -> TermCounts:
-    """A term that was cut from the vocabulary is no stranger, so it must not make a text seem unfamiliar."""
-    if not corpus.options["vocabulary"]:
-        return new
-    known = corpus.counts
-    is_cut = [term in known.column_of and not known.document_frequency[known.column_of[term]] for term in new.terms]
-    return only_terms(new, ~np.array(is_cut, bool))
-
-
-def similarity(weights: np.ndarray) -> np.ndarray:
+def _similarity(weights: np.ndarray) -> np.ndarray:
     """How like the collection each document is: its mean cosine with its five nearest."""
     return weights[:, :_NEIGHBORS_FOR_SIMILARITY].sum(axis=1, dtype=np.float64) / _NEIGHBORS_FOR_SIMILARITY
 
 
-def least_familiar(corpus: Corpus) -> float:
-    """The similarity below which a document is unlike anything known.
-
-    It is what 99% of the collection's own documents reach with the rest. Two caps keep a small or a repetitive
-    collection from taking every ordinary newcomer for a stranger.
-    """
-
-    def make() -> float:
-        count = corpus.items.vertex_count
-        sample = np.linspace(0, count - 1, min(count, _SAMPLED)).astype(np.int64)
-        found = _search(corpus, corpus.unit_vectors[sample], _NEIGHBORS_FOR_SIMILARITY + 1)
-        own = similarity(found.weight[:, 1:])  # The nearest is the document itself.
-        own = own[own > 0]
-        if not len(own):
-            return 0.0
-        return float(min(np.quantile(own, _RAREST_SHARE), _SHARE_OF_USUAL * np.median(own), _ALWAYS_FAMILIAR))
-
-    return corpus.once(make, "least familiar", corpus.for_cosines.settings)
-
-
-def joined_by_vectors(corpus: Corpus, new: Documents, by_words: Neighbors) -> tuple[Neighbors, np.ndarray]:
-    """The neighbours by words and then those by dense vectors, and a mask of the documents that are far by vectors.
-
-    Each list's weights add up to its share of the graph.
-    """
-    known, theirs, share = corpus.embeddings, corpus.others(new).embeddings, corpus.options["embed_weight"]
-    assert known and theirs
-    by_vectors = nearest_points(known.points, by_words.index.shape[1], known.centred(theirs.vectors))
-
-    def least() -> float:
-        sample = known.points[~known.is_blank][evenly_spaced(int(np.count_nonzero(~known.is_blank)), _SAMPLED)]
-        own = similarity(nearest_points(known.points, _NEIGHBORS_FOR_SIMILARITY + 1, sample).weight[:, 1:])
-        return float(min(np.quantile(own, _RAREST_SHARE), _SHARE_OF_USUAL * np.median(own)))
-
-    is_far = similarity(by_vectors.weight) <= corpus.once(least, "least familiar vector", corpus.settings)
-    weights = [
-        part * found.weight / np.maximum(found.weight.sum(axis=1, keepdims=True), 1e-9)
-        for part, found in ((1 - share, by_words), (share, by_vectors))
-    ]
-    return Neighbors(np.hstack([by_words.index, by_vectors.index]), np.hstack(weights)), is_far
-
-
-def _search(corpus: Corpus, queries: sparse.csr_array, k: int) -> Neighbors:
-    """Only the queries' own terms are indexed, which makes a single document quick and changes no score."""
-    postings = corpus.once(corpus.unit_vectors.tocsc, "postings", corpus.for_cosines.settings)
-    terms = np.unique(queries.indices)
-    return nearest_neighbors(postings[:, terms].tocsr(), k, queries=queries[:, terms])
+def _novelty_threshold(similarities: np.ndarray) -> float:
+    return float(min(np.quantile(similarities, _OUTLIER_SHARE), _MAX_SHARE_OF_MEDIAN * np.median(similarities)))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from graphclust.analysis import Analysis
 from graphclust.charts.comparison import flow_figure, matrix_figure
 from graphclust.explore.explorer import UNASSIGNED, Explorer
 from graphclust.measures.external.f_measure import f_measure
@@ -17,19 +18,18 @@ from graphclust.model.clustering import Clustering
 from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError
 from graphclust.model.items import Items
-from graphclust.result import Result
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 
-def compare(first: Result, second: Result | None = None) -> "Comparison":
+def compare(first: Analysis, second: Analysis | None = None) -> "Comparison":
     """Compare two results on the documents that they share or, with no second, one with its reference classes.
 
     Each document counts for its primary cluster. Documents are matched by id, or by text where there are no ids.
     """
     if second is None:
-        classes = first.corpus.classes
+        classes = first.documents.reference
         if classes is None:
             raise InputError("These documents have no reference classes; give a second run to compare with.")
         rows = np.flatnonzero(classes.labels >= 0)
@@ -43,10 +43,10 @@ def compare(first: Result, second: Result | None = None) -> "Comparison":
 class Comparison:
     """A document has moved if it did not go where the largest part of its cluster went."""
 
-    def __init__(self, first: Result, rows: np.ndarray, second: Clustering, second_rows: np.ndarray):
+    def __init__(self, first: Analysis, rows: np.ndarray, second: Clustering, second_rows: np.ndarray):
         self._explorer, self._rows = Explorer(first), rows
         self._source, self._target = first.labels[rows], second.labels[second_rows]
-        self._target_names = np.array([*(about.name for about in second.descriptions or ()), UNASSIGNED], object)
+        self._target_names = np.array([*second.names, UNASSIGNED], object)
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -82,10 +82,10 @@ class Comparison:
         for side, wanted in (("source", source), ("target", target)):
             moves = moves if wanted is None else moves[moves[side] == wanted]
         chosen = np.isin(self._source * width + self._target, moves["source"] * width + moves["target"])
-        places = np.flatnonzero(chosen)[:most]
-        documents = self._explorer.documents(self._rows[places]).drop(columns=["strength", "also_in"])
+        indices = np.flatnonzero(chosen)[:most]
+        documents = self._explorer.documents(self._rows[indices]).drop(columns=["strength", "also_in"])
         documents = documents.rename(columns={"moved_to": "moved_to_1"})
-        documents.insert(3, "moved_to", self._target_names[self._target[places]])
+        documents.insert(3, "moved_to", self._target_names[self._target[indices]])
         return documents
 
     def flow(self, most: int = 24) -> "Figure":

@@ -2,33 +2,32 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 from scipy import sparse
 
-from graphclust.charts.bars import spread_figure
+from graphclust.analysis import Analysis
+from graphclust.charts.bars import crosstab_figure
 from graphclust.charts.map import map_figure
 from graphclust.charts.network import network_figure
 from graphclust.charts.style import cluster_color
-from graphclust.edit.revising import checked_cluster
 from graphclust.explore.facets import Facet, facet_of
-from graphclust.explore.positions import document_places, drawn_rows, inside
-from graphclust.export.tables import distinct_names
+from graphclust.explore.positions import document_positions, drawn_rows, inside
+from graphclust.graph.build import GRAPH_OPTIONS
 from graphclust.graph.layout import layout
 from graphclust.graph.sparsify import sparsify
+from graphclust.model.columns import distinct_names
 from graphclust.model.errors import InputError, brief
 from graphclust.model.graph import Graph
 from graphclust.model.items import Items
 from graphclust.model.ragged import best_in_each
-from graphclust.store.connection import Store
+from graphclust.pipeline import Pipeline
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
-
-    from graphclust.result import Result
 
 UNASSIGNED = "Unassigned"
 CLASSES = "reference class"
@@ -40,33 +39,33 @@ _LINKS_DRAWN, _MAX_WITH_LINKS = 4, 1500
 _OPENING = 90  # characters of a text that a hover shows
 
 
-class Explorer:
+Explored = TypeVar("Explored", bound=Analysis)
+
+
+class Explorer(Generic[Explored]):
     """Made by `result.explore()`. Documents go by the user's ids, and tables of them are indexed by input row."""
 
-    def __init__(self, result: "Result", store: Store | None = None):
-        self.result, self._store = result, store
+    def __init__(self, result: Explored):
+        self.result = result
         self._found, self._items = result.clustering, result.clustering.items
-        self.names = [about.name for about in self._found.descriptions or ()]
+        self.names = self._found.names
 
-    def at_level(self, level: int) -> "Explorer":
-        return Explorer(self.result.at_level(level), self._store)
+    def at_level(self, level: int) -> "Explorer[Explored]":
+        return Explorer(cast(Explored, self.result.at_level(level)))
 
     @cached_property
     def graph(self) -> Graph:
-        """Behind the map and the neighbours: the clustered graph if it is a plain one, else the scoring graph."""
+        """Behind the map and the neighbours: the run's own graph of nearest neighbours, else the scoring graph."""
         own = self.result.graph
         rule = own.parameters if own else {}
-        is_plain = rule.keys() <= {"neighbors", *self.result.corpus.options}
-        return (
-            own
-            if own and is_plain and rule.get("neighbors", 0) >= _MIN_NEIGHBORS_FOR_A_MAP
-            else self.result.score_graph
-        )
+        is_thinned = any(option.name in rule for option in GRAPH_OPTIONS if option.name != "neighbors")
+        is_usable = not is_thinned and rule.get("neighbors", 0) >= _MIN_NEIGHBORS_FOR_A_MAP
+        return own if own and is_usable else self.result.scores.graph()
 
     @property
     def places(self) -> np.ndarray:
         """(x, y) on the map for each input row. A stored run's map is made once and kept in the database."""
-        return self.result.corpus.once(lambda: document_places(self.graph, self._store), "places", self.graph.key)
+        return document_positions(self.graph, self.result.cache)
 
     @property
     def columns(self) -> list[str]:
@@ -99,7 +98,7 @@ class Explorer:
         """The input rows of a cluster's documents, the strongest first. Cluster -1 is the unassigned ones."""
         if cluster == -1:
             return np.flatnonzero(self._found.labels < 0)
-        held = np.flatnonzero(self._found.cluster == checked_cluster(self._found, cluster))
+        held = np.flatnonzero(self._found.cluster == self._found.number_of(cluster))
         return self._found.row[held[np.argsort(-self._found.strength[held], kind="stable")]]
 
     def rows_within(self, x: Sequence[float], y: Sequence[float]) -> np.ndarray:
@@ -137,7 +136,7 @@ class Explorer:
 
     def typical(self, cluster: int) -> pd.DataFrame:
         """The documents that are most like the rest of the cluster."""
-        return self.documents((self._found.descriptions or ())[checked_cluster(self._found, cluster)].representatives)
+        return self.documents((self._found.descriptions or ())[self._found.number_of(cluster)].representatives)
 
     def doubtful(self, cluster: int, count: int = 5) -> pd.DataFrame:
         """The members with the least of their edge weight `inside`, and the `rival` cluster that pulls them most."""
@@ -214,7 +213,7 @@ class Explorer:
         return network_figure(self._points(rows, layout(induced)), induced.edges, cluster_color(cluster))
 
     def spread_chart(self, cluster: int, column: str) -> "Figure":
-        return spread_figure(self.spread(cluster, column), self._facet(column).is_ordered, cluster_color(cluster))
+        return crosstab_figure(self.spread(cluster, column), self._facet(column).is_ordered, cluster_color(cluster))
 
     @cached_property
     def _memberships(self) -> np.ndarray:
@@ -222,7 +221,7 @@ class Explorer:
 
     def _distinct_rows(self, cluster: int) -> np.ndarray:
         """One row for each of the cluster's vertices, in their order."""
-        rows = self.rows_of(checked_cluster(self._found, cluster))
+        rows = self.rows_of(self._found.number_of(cluster))
         return rows[np.unique(self._items.vertex[rows], return_index=True)[1]]
 
     def _member_mask(self, cluster: int) -> np.ndarray:
@@ -240,10 +239,10 @@ class Explorer:
         return self.places[self._items.first_row[np.column_stack([source, target])]]
 
     def _linking_words(self, vertex: int, others: np.ndarray) -> list[list[str]]:
-        corpus = self.result.corpus
-        if not corpus.has_text:
+        if not self.result.documents.has_text:
             return [[] for _ in others]
-        vectors, spellings = corpus.for_cosines.vectors, corpus.counts.spellings
+        features = Pipeline(self.result.cache).features(self.result.settings.for_cosines())
+        vectors, spellings = features.word_vectors, features.counts.spellings
         products = sparse.csr_array(vectors[others].multiply(vectors[[vertex]]))
         ranked = (row.indices[np.argsort(-row.data, kind="stable")] for row in products)
         return [[spellings[term] for term in terms[:_LINKING_WORDS]] for terms in ranked]
@@ -258,12 +257,12 @@ class Explorer:
                 return facet_of(documents.columns.column(documents.columns.column_names.index(column)))
             return facet_of(pa.array(["; ".join(classes) for classes in documents.classes or ()]))
 
-        return self.result.corpus.once(make, "facet", column)
+        return self.result.cache.memoize((Facet, column), make)
 
-    def _points(self, rows: np.ndarray, places: np.ndarray) -> pd.DataFrame:
+    def _points(self, rows: np.ndarray, xy: np.ndarray) -> pd.DataFrame:
         texts, names = self.result.documents.texts, self._items.names
         openings = [_opening(texts[row] or str(names[row])) for row in rows.tolist()]
-        columns = {"x": places[:, 0], "y": places[:, 1], "cluster": self._found.labels[rows], "text": openings}
+        columns = {"x": xy[:, 0], "y": xy[:, 1], "cluster": self._found.labels[rows], "text": openings}
         return pd.DataFrame(columns, rows)
 
 

@@ -14,7 +14,7 @@ MISSING, OTHERS = "(empty)", "(others)"
 
 @dataclass(frozen=True, eq=False)
 class Facet:
-    codes: np.ndarray  # for each row, its place in `names`
+    codes: np.ndarray  # for each row, its index in `names`
     names: list[str]  # they end with OTHERS and MISSING, where those occur
     is_ordered: bool
     proper: int  # how many of the names stand for values

@@ -1,49 +1,33 @@
 """Where each document stands on the map, and which of them are drawn."""
 
-from contextlib import suppress
-
 import numpy as np
 
+from graphclust.cache import ArtifactCache
 from graphclust.graph.layout import layout
-from graphclust.model.errors import StoreError
 from graphclust.model.graph import Graph
 from graphclust.model.items import Items
 from graphclust.model.ragged import offsets_of
-from graphclust.store import layouts
-from graphclust.store.connection import Store
 
 _GOLDEN = (np.sqrt(5) - 1) / 2
-_WAIT_TO_STORE = 2.0
 
 
-def document_places(graph: Graph, store: Store | None) -> np.ndarray:
+def document_positions(graph: Graph, cache: ArtifactCache) -> np.ndarray:
     """(x, y) for each row."""
-    return _with_copies_apart(_stored_layout(graph, store) if store else layout(graph), graph.items)
+    return cache.memoize((layout, graph.key), lambda: _with_copies_apart(cache.layout(graph, layout), graph.items))
 
 
-def _stored_layout(graph: Graph, store: Store) -> np.ndarray:
-    with store.reading() as connection:
-        places = layouts.load_layout(connection, graph.key)
-    if places is None:
-        places = layout(graph)
-        # A file that is read-only or busy costs only the time to lay the same map out again.
-        with suppress(StoreError), Store(store.path, _WAIT_TO_STORE).writing() as connection:
-            layouts.save_layout(connection, graph.key, places)
-    return places
-
-
-def _with_copies_apart(places: np.ndarray, items: Items) -> np.ndarray:
-    """Copies share a vertex, so they stand round it like the seeds of a sunflower."""
-    turn = _place_in_group(items.vertex, items.rows_by_vertex)
-    spacing = 0.2 * np.ptp(places) / np.sqrt(len(places))
+def _with_copies_apart(positions: np.ndarray, items: Items) -> np.ndarray:
+    """Copies share a vertex, so they are drawn round it on a golden-angle spiral."""
+    turn = _rank_in_group(items.vertex, items.rows_by_vertex)
+    spacing = 0.2 * np.ptp(positions) / np.sqrt(len(positions))
     radius, angle = spacing * np.sqrt(turn / np.maximum(items.copies[items.vertex] / 25, 1)), 2 * np.pi * _GOLDEN * turn
-    return (places[items.vertex] + (radius * [np.cos(angle), np.sin(angle)]).T).astype(np.float32)
+    return (positions[items.vertex] + (radius * [np.cos(angle), np.sin(angle)]).T).astype(np.float32)
 
 
-def _place_in_group(groups: np.ndarray, order: np.ndarray) -> np.ndarray:
-    place = np.empty(len(groups), np.int64)
-    place[order] = np.arange(len(groups)) - offsets_of(np.bincount(groups))[groups[order]]
-    return place
+def _rank_in_group(groups: np.ndarray, order: np.ndarray) -> np.ndarray:
+    rank = np.empty(len(groups), np.int64)
+    rank[order] = np.arange(len(groups)) - offsets_of(np.bincount(groups))[groups[order]]
+    return rank
 
 
 def drawn_rows(labels: np.ndarray, most: int, favoured: int | None = None) -> np.ndarray:
@@ -59,10 +43,10 @@ def drawn_rows(labels: np.ndarray, most: int, favoured: int | None = None) -> np
     return np.sort(np.argpartition(turn, most)[:most])
 
 
-def inside(places: np.ndarray, outline: np.ndarray) -> np.ndarray:
-    """The rows inside a polygon: those from which a ray to the left crosses it an odd number of times."""
-    rows = np.flatnonzero(((places >= outline.min(axis=0)) & (places <= outline.max(axis=0))).all(axis=1))
-    (x, y), odd = places[rows].T.copy(), np.zeros(len(rows), bool)
+def inside(positions: np.ndarray, outline: np.ndarray) -> np.ndarray:
+    """The rows inside a polygon: ray casting, with the even-odd rule."""
+    rows = np.flatnonzero(((positions >= outline.min(axis=0)) & (positions <= outline.max(axis=0))).all(axis=1))
+    (x, y), odd = positions[rows].T.copy(), np.zeros(len(rows), bool)
     for (x0, y0), (x1, y1) in zip(outline.tolist(), np.roll(outline, 1, axis=0).tolist(), strict=True):
         if y0 != y1:
             odd ^= ((y0 > y) != (y1 > y)) & (x > x0 + (y - y0) * ((x1 - x0) / (y1 - y0)))

@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from graphclust.analysis import Analysis
+
 if TYPE_CHECKING:
     import networkx
-
-    from graphclust.result import Result
 
 GRAPH_SUFFIXES = (".graphml", ".gexf")
 
@@ -15,11 +15,11 @@ _LABEL_LENGTH = 80
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
-def clustered_networkx(result: "Result") -> "networkx.Graph":
+def clustered_networkx(result: Analysis) -> "networkx.Graph":
     """The graph that was clustered, else the scoring graph, with each vertex's clusters as attributes."""
     found, documents = result.clustering, result.documents
-    graph = (result.graph or result.score_graph).to_networkx()
-    names = [about.name for about in found.descriptions or ()] + [""]
+    graph = (result.graph or result.scores.graph()).to_networkx()
+    names = [*found.names, ""]
     memberships = found.vertex_matrix.T.tocsr()
     for vertex, row in enumerate(found.items.first_row.tolist()):
         name, primary = found.items.names[row], int(found.vertex_labels[vertex])
@@ -37,7 +37,7 @@ def clustered_networkx(result: "Result") -> "networkx.Graph":
     return graph
 
 
-def write_graph(result: "Result", path: Path) -> None:
+def write_graph(result: Analysis, path: Path) -> None:
     import networkx
 
     graph = clustered_networkx(result)

@@ -1,22 +1,18 @@
 """A result as one offline HTML page. It holds ids and texts, and none of the user's other columns."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from graphclust.analysis import Analysis
 from graphclust.charts.page import page
 from graphclust.charts.style import cluster_color
-from graphclust.explore.explorer import MAX_DRAWN, UNASSIGNED
+from graphclust.explore.explorer import MAX_DRAWN, UNASSIGNED, Explorer
 from graphclust.explore.positions import drawn_rows
-
-if TYPE_CHECKING:
-    from graphclust.result import Result
 
 _TEXT_IN_ALL = 10_000_000  # characters, so that the page can go by mail
 
 
-def page_bytes(result: "Result") -> bytes:
-    explorer, count = result.explore(), len(result.documents)
+def page_bytes(result: Analysis) -> bytes:
+    explorer, count = Explorer(result), len(result.documents)
     typical = [list(about.representatives) for about in result.clustering.descriptions or ()]
     drawn = drawn_rows(result.labels, MAX_DRAWN)
     documents = explorer.documents(sorted({*drawn.tolist(), *(row for rows in typical for row in rows)}))

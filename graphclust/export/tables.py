@@ -5,12 +5,15 @@ import io
 import json
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
 
-from graphclust.model.errors import InputError
+import pyarrow as pa
+
+from graphclust.model.columns import distinct_names
+from graphclust.model.errors import InputError, brief
 from graphclust.runtime import progress
 
 Rows = Iterable[Sequence[Any]]
@@ -88,18 +91,6 @@ def _as_text(value: Any) -> str:
     return value.isoformat() if isinstance(value, date | time) else str(value)
 
 
-def distinct_names(names: Sequence[str]) -> list[str]:
-    """A name that an earlier one has, in any letter case, gets the first free ending of _1, _2, ..."""
-    taken, seen, distinct = {name.casefold() for name in names}, set(), []
-    for name in names:
-        if name.casefold() in seen:
-            name = next(new for n in range(1, len(names) + 1) if (new := f"{name}_{n}").casefold() not in taken)
-            taken.add(name.casefold())
-        seen.add(name.casefold())
-        distinct.append(name)
-    return distinct
-
-
 def as_excel(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> bytes:
     """One sheet. Every text is written as a string cell, so none is a formula or a link."""
     import xlsxwriter
@@ -120,21 +111,21 @@ def as_excel(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> bytes:
         dates = {date: book.add_format({"num_format": "yyyy-mm-dd"})}
         moment = book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"})
         for number, row in enumerate((header, *rows)):
-            for place, value in enumerate(row):
+            for column, value in enumerate(row):
                 if value is None or value != value:
                     continue
                 if isinstance(value, bool):
-                    sheet.write_boolean(number, place, value)
+                    sheet.write_boolean(number, column, value)
                 elif _is_excel_number(value):
-                    sheet.write_number(number, place, value)
+                    sheet.write_number(number, column, value)
                 elif _is_excel_date(value):
-                    sheet.write_datetime(number, place, value, dates.get(type(value), moment))
+                    sheet.write_datetime(number, column, value, dates.get(type(value), moment))
                 else:
                     text = _as_text(value)
                     fitted = _fitted_to_cell(text)
                     cut += fitted is not text
                     style = bold if not number else quoted if _FORMULA.match(text) else None
-                    sheet.write_string(number, place, fitted, style)
+                    sheet.write_string(number, column, fitted, style)
     if cut:
         progress.remark(f"Texts cut to the {_EXCEL_CELL_LENGTH:,} characters of an Excel cell: {cut:,}.")
     return sink.getvalue()
@@ -157,3 +148,47 @@ def _fitted_to_cell(text: str) -> str:
         return text
     ending = "… [cut to fit the cell]"
     return units[: 2 * (_EXCEL_CELL_LENGTH - len(ending))].decode("utf-16-le", "ignore") + ending
+
+
+def table_bytes(table: pa.Table, format: str) -> bytes:
+    """The table in one of TABLE_FORMATS."""
+    return _TABLE_WRITERS[known_format(format, TABLE_FORMATS)](table)
+
+
+def known_format(format: str, allowed: Iterable[str]) -> str:
+    name = str(format).lower().removeprefix(".")
+    if name not in allowed:
+        raise InputError(f"There is no format {brief(format)}; choose from {', '.join(allowed)}.")
+    return name
+
+
+def _rows(table: pa.Table) -> list[tuple[Any, ...]]:
+    return list(zip(*(column.to_pylist() for column in table.columns), strict=True))
+
+
+def _delimited(table: pa.Table, delimiter: str) -> bytes:
+    text = as_csv(table.column_names, _rows(table), delimiter)
+    # Excel garbles accents unless a byte-order mark says that this is UTF-8.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+
+
+def _parquet(table: pa.Table) -> bytes:
+    import pyarrow.parquet
+
+    sink = pa.BufferOutputStream()
+    try:
+        pyarrow.parquet.write_table(table, sink)
+    except pa.ArrowException as error:
+        raise InputError(f"These columns cannot be written as Parquet: {error}") from None
+    return sink.getvalue().to_pybytes()
+
+
+_TABLE_WRITERS: Mapping[str, Callable[[pa.Table], bytes]] = {
+    "csv": lambda table: _delimited(table, ","),
+    "tsv": lambda table: _delimited(table, "\t"),
+    "xlsx": lambda table: as_excel(table.column_names, _rows(table)),
+    "parquet": _parquet,
+    "json": lambda table: as_json(table.column_names, _rows(table)).encode(),
+    "jsonl": lambda table: as_json_lines(table.column_names, _rows(table)).encode(),
+}
+TABLE_FORMATS = tuple(_TABLE_WRITERS)

@@ -1,92 +1,146 @@
-"""Validity measures. Each declares itself with `@measure`.
+"""Validity measures. Each declares itself with `@measure`, or with `@contextual_measure` to share work with others.
 
 An unassigned document counts as a cluster of its own. A measure that has no value for a clustering raises
 UndefinedMeasure.
 """
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import wraps
-from typing import Any, Literal
+from functools import update_wrapper
+from typing import Any, Literal, Protocol, overload
 
 import numpy as np
 
 from graphclust.graph.foreign import as_graph
+from graphclust.measures.context import ScoringContext
 from graphclust.measures.points import as_points, holds_vectors
 from graphclust.model.clustering import Clustering
 from graphclust.model.coerce import ClusteringLike, as_clustering, as_pair, cluster_numbers
 from graphclust.model.errors import InputError, brief
 from graphclust.runtime.registry import Registry
 
-# What a measure takes before the clustering: a Graph, Points, either of the two, the reference classes as a
-# Clustering, or the Corpus. A run gives its scoring graph and its unit word vectors.
-Needs = Literal["graph", "vectors", "similarity", "classes", "corpus"]
+# What a measure takes first: a Graph, Points, either of the two, the reference classes as a Clustering, or the
+# collection's Representation. A run gives its scoring graph and its unit word vectors.
+Needs = Literal["graph", "vectors", "similarity", "classes", "collection"]
+Better = Literal["higher", "lower"] | None  # None: it describes a clustering and does not rank it
 Breakdown = Callable[..., np.ndarray]
+
+
+class MeasureFunction(Protocol):
+    """A measure as a plain function, of any library's graph or matrix and any form of clustering."""
+
+    @overload
+    def __call__(
+        self, data: Any, clustering: ClusteringLike, /, *more: Any, per: None = None, **named: Any
+    ) -> float: ...
+    @overload
+    def __call__(
+        self, data: Any, clustering: ClusteringLike, /, *more: Any, per: Literal["cluster"], **named: Any
+    ) -> dict[Hashable, float]: ...
+    @overload
+    def __call__(
+        self, data: Any, clustering: ClusteringLike, /, *more: Any, per: Literal["document"], **named: Any
+    ) -> np.ndarray: ...
 
 
 @dataclass(frozen=True)
 class Measure:
+    """Its three functions take what it needs, and a ScoringContext."""
+
     name: str
     summary: str
-    function: Callable[..., Any]
+    function: Callable[..., float]
     needs: Needs
-    better: Literal["higher", "lower"] | None  # None: it describes a clustering and does not rank it
+    better: Better
     baseline: str  # what a trivial clustering scores, in words
     on_request: bool  # too costly to give to every run
     per_cluster: Breakdown | None  # one value for each cluster, NaN where undefined
     per_document: Breakdown | None  # one value for each input row, likewise
 
+    def of(self, data: Any, clustering: ClusteringLike, /, *more: Any, per: str | None = None, **named: Any) -> Any:
+        """With `per="cluster"` {the caller's label: value}, and with `per="document"` an array in input order."""
+        ways: dict[str | None, Any] = {None: self.function, "cluster": self.per_cluster, "document": self.per_document}
+        if not ways.get(per):
+            offered = " or ".join(repr(way) for way in ways if ways[way])
+            raise InputError(f"For {self.name}, per must be {offered}, not {brief(per)}.")
+        data, found = _coerced(self.needs, data, clustering)
+        values = ways[per](data, ScoringContext(found), *more, **named)
+        if per == "cluster":
+            return {label: float(values[number]) for label, number in cluster_numbers(clustering, found).items()}
+        return values if per else float(values)
+
 
 MEASURES: Registry[Measure] = Registry(__name__, "measure")
+
+
+def contextual_measure(
+    name: str,
+    *,
+    needs: Needs = "graph",
+    better: Better = "higher",
+    baseline: str = "",
+    on_request: bool = False,
+    per_cluster: Breakdown | None = None,
+    per_document: Breakdown | None = None,
+) -> Callable[[Callable[..., float]], MeasureFunction]:
+    """Declare a function of (what it needs, ScoringContext) as a measure. Its docstring's first line explains it."""
+    if not (name.isascii() and name.isidentifier() and name.islower()):
+        raise InputError(f"A measure's name becomes a column, so it must look like my_measure, not {brief(name)}.")
+
+    def declare(function: Callable[..., float]) -> MeasureFunction:
+        summary = (inspect.getdoc(function) or name).splitlines()[0]
+        declared = Measure(name, summary, function, needs, better, baseline, on_request, per_cluster, per_document)
+        MEASURES.add(name, declared, function.__module__)
+
+        def plain(data: Any, clustering: ClusteringLike, *more: Any, per: str | None = None, **named: Any) -> Any:
+            return declared.of(data, clustering, *more, per=per, **named)
+
+        return _named_after(function, plain)
+
+    return declare
 
 
 def measure(
     name: str,
     *,
     needs: Needs = "graph",
-    better: Literal["higher", "lower"] | None = "higher",
+    better: Better = "higher",
     baseline: str = "",
     on_request: bool = False,
     per_cluster: Breakdown | None = None,
     per_document: Breakdown | None = None,
-) -> Callable[[Callable[..., float]], Callable[..., Any]]:
-    """Declare a function of (what it needs, Clustering) as a measure. Its docstring's first line explains it.
+) -> Callable[[Callable[..., float]], MeasureFunction]:
+    """Declare a function of (what it needs, Clustering) as a measure. Its docstring's first line explains it."""
 
-    Called directly, the declared function accepts any library's graph or matrix and any form of clustering.
-    With `per="cluster"` it returns {the caller's label: value}, and with `per="document"` an array in input order.
-    """
-    if not (name.isascii() and name.isidentifier() and name.islower()):
-        raise InputError(f"A measure's name becomes a column, so it must look like my_measure, not {brief(name)}.")
-
-    def declare(function: Callable[..., float]) -> Callable[..., Any]:
-        ways: dict[str | None, Any] = {None: function, "cluster": per_cluster, "document": per_document}
-
-        @wraps(function)
-        def checked(evidence: Any, clustering: ClusteringLike, *more: Any, per: str | None = None, **named: Any) -> Any:
-            if not ways.get(per):
-                offered = " or ".join(repr(way) for way in ways if ways[way])
-                raise InputError(f"For {name}, per must be {offered}, not {brief(per)}.")
-            evidence, found = _accepted(needs, evidence, clustering)
-            values = ways[per](evidence, found, *more, **named)
-            if per == "cluster":
-                return {label: float(values[number]) for label, number in cluster_numbers(clustering, found).items()}
-            return values if per else float(values)
-
-        summary = (inspect.getdoc(function) or name).splitlines()[0]
-        MEASURES.add(
-            name, Measure(name, summary, checked, needs, better, baseline, on_request, per_cluster, per_document)
+    def in_context(function: Callable[..., Any]) -> Callable[..., Any]:
+        return _named_after(
+            function, lambda data, context, *more, **named: function(data, context.clustering, *more, **named)
         )
-        return checked
 
-    return declare
+    declare = contextual_measure(
+        name,
+        needs=needs,
+        better=better,
+        baseline=baseline,
+        on_request=on_request,
+        per_cluster=per_cluster and in_context(per_cluster),
+        per_document=per_document and in_context(per_document),
+    )
+    return lambda function: declare(in_context(function))
 
 
-def _accepted(needs: Needs, evidence: Any, clustering: ClusteringLike) -> tuple[Any, Clustering]:
+def _named_after(original: Callable[..., Any], wrapper: Any) -> Any:
+    """As functools.wraps, but `help` goes on showing the wrapper's own arguments."""
+    del update_wrapper(wrapper, original).__wrapped__
+    return wrapper
+
+
+def _coerced(needs: Needs, data: Any, clustering: ClusteringLike) -> tuple[Any, Clustering]:
     if needs == "classes":
-        return as_pair(evidence, clustering)
-    if needs == "vectors" or (needs == "similarity" and holds_vectors(evidence)):
-        evidence = as_points(evidence, clustering)
-    elif needs != "corpus":
-        evidence = as_graph(evidence)
-    return evidence, as_clustering(clustering, evidence.items)
+        return as_pair(data, clustering)
+    if needs == "vectors" or (needs == "similarity" and holds_vectors(data)):
+        data = as_points(data, clustering)
+    elif needs != "collection":
+        data = as_graph(data)
+    return data, as_clustering(clustering, data.items)

@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from graphclust.measures.sharing import shared
 from graphclust.model.clustering import Clustering
 from graphclust.model.errors import UndefinedMeasure
 from graphclust.model.ragged import offsets_of
@@ -85,9 +84,7 @@ class Groups:
             raise UndefinedMeasure("It takes at least two clusters.")
 
 
-@shared
 def vertex_groups(clustering: Clustering) -> Groups:
-    """What the internal measures work on."""
     if not clustering.items.vertex_count:
         raise UndefinedMeasure("The graph has no vertices.")
     members, count = clustering.vertex_matrix, clustering.cluster_count

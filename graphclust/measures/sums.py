@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from graphclust.measures.context import ScoringContext, memoized
 from graphclust.measures.groups import Groups
 from graphclust.measures.points import Matrix, Points, Products, flat, row_squares, scaled_rows
-from graphclust.measures.sharing import shared
 from graphclust.model.graph import Graph
 from graphclust.runtime.kernels import kernel
 
@@ -30,8 +30,8 @@ class Similarities:
     degree: np.ndarray  # for each vertex, with all others
 
 
-@shared
-def centroids(points: Points, groups: Groups) -> Centroids:
+@memoized
+def centroids(points: Points, groups: Groups, context: ScoringContext) -> Centroids:
     shrink = 1 / np.maximum(groups.sizes, 1)
     if sparse.issparse(points.matrix):
         sums, own = _sparse_sums(points.matrix, groups)
@@ -42,20 +42,20 @@ def centroids(points: Points, groups: Groups) -> Centroids:
     return Centroids(means, row_squares(means), own * shrink[groups.group])
 
 
-@shared
-def centroid_products(points: Points, groups: Groups) -> Products:
-    return Products(centroids(points, groups).matrix)
+@memoized
+def centroid_products(points: Points, groups: Groups, context: ScoringContext) -> Products:
+    return Products(centroids(points, groups, context).matrix)
 
 
-@shared
-def similarities(evidence: Graph | Points, groups: Groups) -> Similarities:
+@memoized
+def similarities(evidence: Graph | Points, groups: Groups, context: ScoringContext) -> Similarities:
     """On a graph, its weights; between vectors, every cosine."""
     if isinstance(evidence, Graph):
         inside, degree = np.zeros(len(groups.member)), np.zeros(evidence.vertex_count)
         _weigh_edges(*flat(evidence.adjacency), groups.starts, groups.member, np.zeros(len(degree)), inside, degree)
         return Similarities(inside, degree)
     unit = evidence.unit
-    inside = centroids(unit, groups).own * groups.sizes[groups.group] - unit.squares[groups.member]
+    inside = centroids(unit, groups, context).own * groups.sizes[groups.group] - unit.squares[groups.member]
     return Similarities(inside, unit.summed_products - unit.squares)
 
 

@@ -1,19 +1,22 @@
 """Clusters as memberships, so that they may overlap and may leave items out."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, partial
+from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy import sparse
 
 from graphclust.model.deferred import Deferred, HasDeferred
+from graphclust.model.errors import InputError, brief
 from graphclust.model.items import Items
 from graphclust.model.ragged import best_in_each, offsets_of, spans
 
 if TYPE_CHECKING:
     from graphclust.model.graph import Graph
+    from graphclust.model.hierarchy import Hierarchy
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ class Cluster(HasDeferred):
     def __len__(self) -> int:
         return len(self.members)
 
-    def __iter__(self) -> Any:
+    def __iter__(self) -> Iterator[Hashable]:
         return iter(self.members)
 
 
@@ -73,8 +76,7 @@ class Clustering:
     descriptions: tuple[Description, ...] | None = None
     parameters: Mapping[str, Any] = field(default_factory=dict)  # the values that the algorithm derived
     graph: "Graph | None" = None  # the graph that was clustered
-    coarser: tuple["Clustering", ...] = ()  # nested levels above this one, the coarsest first
-    finer: tuple["Clustering", ...] = ()  # and below it, the finest last
+    hierarchy: "Hierarchy | None" = None  # from an algorithm that finds nested levels, of which this is the chosen one
 
     @classmethod
     def from_labels(
@@ -139,6 +141,11 @@ class Clustering:
     def cluster_count(self) -> int:
         return len(self.sizes)
 
+    @property
+    def names(self) -> list[str]:
+        """Of the clusters, by number. Empty until they are described."""
+        return [about.name for about in self.descriptions or ()]
+
     @cached_property
     def primary(self) -> np.ndarray:
         """For each row, the position of its strongest membership, or -1."""
@@ -201,33 +208,21 @@ class Clustering:
     def unassigned(self) -> list[Hashable]:
         return [self.items.names[row] for row in np.flatnonzero(self.labels < 0).tolist()]
 
-    @property
-    def level(self) -> int:
-        """The place of this clustering among its `levels`."""
-        return len(self.coarser)
-
-    @property
-    def levels(self) -> tuple["Clustering", ...]:
-        """The whole ladder, from coarse to fine."""
-        return (*self.coarser, self, *self.finer)
-
-    def at_level(self, level: int) -> "Clustering":
-        """The same ladder, with another rung chosen."""
-        rungs = (*self.coarser, replace(self, coarser=(), finer=()), *self.finer)
-        shared: dict[str, Any] = {"parameters": self.parameters, "graph": self.graph}
-        return replace(rungs[level], coarser=rungs[:level], finer=rungs[level + 1 :], **shared)
-
     def without(self, vertices: np.ndarray) -> "Clustering":
-        """The same, with the vertices of a boolean mask unassigned at every level."""
+        """The same, with the vertices of a boolean mask unassigned."""
         kept = ~vertices[self.items.vertex[self.row]]
         return Clustering.from_rows(
-            self.items,
-            self.row[kept],
-            self.cluster[kept],
-            self.strength[kept],
-            self.descriptions,
-            parameters=self.parameters,
-            graph=self.graph,
-            coarser=tuple(rung.without(vertices) for rung in self.coarser),
-            finer=tuple(rung.without(vertices) for rung in self.finer),
+            self.items, self.row[kept], self.cluster[kept], self.strength[kept], self.descriptions
         )
+
+    def evaluate(self) -> None:
+        """Work out every deferred description now, which frees what they would be made from."""
+        for description in self.descriptions or ():
+            description.evaluate()
+
+    def number_of(self, cluster: Any) -> int:
+        """A cluster's number, checked, from that or from the Cluster itself."""
+        number = getattr(cluster, "id", cluster)
+        if isinstance(number, bool) or not isinstance(number, Integral) or not 0 <= int(number) < self.cluster_count:
+            raise InputError(f"There is no cluster {brief(cluster)}; they run from 0 to {self.cluster_count - 1}.")
+        return int(number)

@@ -21,6 +21,8 @@ def as_clustering(given: ClusteringLike, items: Items, *, negative_is_unassigned
     given = _plain(_by_index(given, items))
     if isinstance(given, Clustering):
         return _realigned(given, items)
+    if negative_is_unassigned:  # Reference classes belong to documents, so copies do not inherit them.
+        given = _with_copies(given, items)
     if isinstance(given, Mapping):
         labels: list[Any] = [None] * len(items)
         for row, label in zip(_rows(given, items), given.values(), strict=True):
@@ -53,6 +55,8 @@ def cluster_numbers(given: ClusteringLike, found: Clustering) -> dict[Hashable, 
     given, items = _plain(_by_index(given, found.items)), found.items
     if isinstance(given, Clustering):
         given = given.clusters
+    elif np.any(found.labels[np.delete(np.arange(len(items)), items.first_row)] >= 0):
+        given = _with_copies(given, items)
     members: dict[Hashable, Any] = {}
     if isinstance(given, list) and _is_groups(given):
         members = dict(enumerate(given))
@@ -76,6 +80,25 @@ def from_row_labels(labels: Sequence[Any], items: Items, negative_is_unassigned:
     cluster = np.fromiter(map(number.get, labels, repeat(-1)), np.int64, len(labels))
     descriptions = [Description(str(label)) for label in number]
     return Clustering.from_rows(items, row[cluster >= 0], cluster[cluster >= 0], descriptions=descriptions)
+
+
+def _with_copies(given: Any, items: Items) -> Any:
+    """Another library sees one vertex for all the copies of a text. In what it returns, they all follow that one."""
+    if items.vertex_count == len(items):
+        return given
+    if not isinstance(given, Mapping) and not _is_groups(given):
+        is_by_vertex = len(given) == items.vertex_count
+        return [given[at] for at in np.argsort(items.input_order)[items.vertex].tolist()] if is_by_vertex else given
+    if not np.isin(_rows(_named(given), items), items.first_row).all():
+        return given
+    by_vertex = np.split(items.rows_by_vertex, np.cumsum(items.copies)[:-1])
+
+    def copies(name: Hashable) -> list[Hashable]:
+        return [items.names[row] for row in by_vertex[items.vertex[items.find(name)]].tolist()]
+
+    if isinstance(given, Mapping):
+        return {copy: label for name, label in given.items() for copy in copies(name)}
+    return [[copy for name in group for copy in copies(name)] for group in given]
 
 
 def _is_label(label: Any, negative_is_unassigned: bool) -> bool:

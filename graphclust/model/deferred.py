@@ -33,6 +33,6 @@ class HasDeferred:
     def __getstate__(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in vars(self)}
 
-    def settle(self) -> None:
+    def evaluate(self) -> None:
         """Work out every value now."""
         self.__getstate__()

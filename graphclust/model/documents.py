@@ -5,17 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from graphclust.model.clustering import Clustering
+from graphclust.model.coerce import from_row_labels
 from graphclust.model.errors import InputError, brief
+from graphclust.model.graph import Graph
 from graphclust.model.items import Items
 from graphclust.model.keys import key_of_arrays, key_of_texts
-
-if TYPE_CHECKING:
-    from graphclust.model.graph import Graph
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Documents:
     structures: Sequence[str] | None = None  # set for process models: see text/structure.py
     vectors: np.ndarray | None = None  # the user's own, as float32
     is_search_result: bool = False  # so that the next search goes through the whole collection again
-    graph: "Graph | None" = None  # set when the documents are just the vertices of this graph, with no text
+    graph: Graph | None = None  # set when the documents are just the vertices of this graph, with no text
 
     def __post_init__(self) -> None:
         if self.ids is not None and len(set(self.ids)) < len(self.ids):
@@ -42,6 +42,16 @@ class Documents:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    @property
+    def has_text(self) -> bool:
+        """False for a collection that is only a graph."""
+        return self.graph is None
+
+    @cached_property
+    def reference(self) -> Clustering | None:
+        """The reference classes. They are for scoring: no stage that leads to a clustering may read them."""
+        return from_row_labels(self.classes, self.items) if self.classes and any(self.classes) else None
 
     @cached_property
     def contents(self) -> Sequence[str]:

@@ -1,7 +1,7 @@
 """An option, declared once. Validation, `--help`, forms and the reference page all read this."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -59,6 +59,11 @@ class Parameter:
 def resolve(parameters: Iterable[Parameter], options: Mapping[str, Any]) -> dict[str, Any]:
     """A checked value for each of the parameters. Other options are passed over."""
     return {parameter.name: parameter.check(options.get(parameter.name)) for parameter in parameters}
+
+
+def refuse_unknown(given: Iterable[str], known: Collection[str], taker: str) -> None:
+    for name in sorted(set(given).difference(known)):
+        raise InputError(f"{taker} takes no option {name!r}; it takes {', '.join(dict.fromkeys(known)) or 'none'}.")
 
 
 SEED = Parameter("seed", int, "Seed of the random choices.", default=0, minimum=0, maximum=2**31 - 1)

@@ -11,8 +11,8 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
-from graphclust import __version__
 from graphclust.model.errors import GraphclustError, InputError
+from graphclust.model.version import VERSION
 from graphclust.runtime.kernels import in_parallel
 
 Task = TypeVar("Task")
@@ -135,5 +135,5 @@ def _check_workers(client: Any) -> None:
     if not versions:
         raise InputError("The Dask cluster has no workers; start one with: dask worker ADDRESS")
     for worker, version in versions.items():
-        if version != __version__:
-            raise InputError(f"The worker {worker} needs graphclust {__version__}, and has {version}.")
+        if version != VERSION:
+            raise InputError(f"The worker {worker} needs graphclust {VERSION}, and has {version}.")

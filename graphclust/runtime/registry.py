@@ -21,12 +21,19 @@ class Registry(Mapping[str, Declared]):
     def __init__(self, package: str, noun: str):
         self._package, self._noun = package, noun
         self._declared: dict[str, Declared] = {}
+        self._built_in: set[str] = set()
 
-    def add(self, name: str, declared: Declared) -> None:
+    def add(self, name: str, declared: Declared, module: str | None = None) -> None:
+        """A user's `module` may declare a name again, but not one of ours, which stored runs go by."""
+        if module is None or module.startswith(f"{self._package}."):
+            self._built_in.add(name)
+        elif name in self and name in self._built_in:
+            raise InputError(f"There is a built-in {self._noun} {brief(name)}; give yours another name.")
         self._declared[name] = declared
 
     def remove(self, name: str) -> None:
         del self._declared[name]
+        self._built_in.discard(name)
 
     def named(self, name: str) -> Declared:
         """As `[name]`, but a wrong name is the user's mistake."""

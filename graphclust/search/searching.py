@@ -10,30 +10,33 @@ import numpy as np
 import pyarrow as pa
 
 from graphclust.algorithms import ALGORITHMS
-from graphclust.corpus import Corpus
-from graphclust.edit.nearest import nearest_known
+from graphclust.cache import ArtifactCache
+from graphclust.edit.nearest import NeighborIndex
 from graphclust.inputs import read_input
 from graphclust.model.clustering import Cluster
 from graphclust.model.combining import rows_of
 from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError, brief
-from graphclust.model.parameters import Parameter, resolve
-from graphclust.pipeline import options_of, refuse_unknown, run_algorithm, works_on_words_alone
+from graphclust.model.items import Items
+from graphclust.model.parameters import Parameter
+from graphclust.pipeline import Pipeline
 from graphclust.readers import READING_OPTIONS, Source
 from graphclust.result import Result
-from graphclust.run import Run, load_run, save_results
-from graphclust.search.collections import searched_corpus
+from graphclust.run import Run, load_run, save_runs
+from graphclust.search.collections import searched_collection
+from graphclust.settings import RunSettings, check_options, options_of, works_on_words_alone
 from graphclust.store.connection import Store
 from graphclust.text.bm25 import Bm25
 from graphclust.text.ignored import terms_of
+from graphclust.text.settings import TextSettings
 
 if TYPE_CHECKING:
     import pandas
 
 TOP = Parameter("top", int, "How many of the best documents are clustered.", default=200, minimum=1)
 
-# How to read the texts and what to leave out of them, which holds for any part of a collection.
-_INHERITED = ("language", "ignore_words", "ignore_labels", "structure_weight")
+# With the language, these hold for any part of a collection.
+_INHERITED = ("ignore_words", "ignore_labels", "structure_weight")
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ class Search:
         """Store the hits as a collection, and their clusters as a run of it."""
         if self.result is None:
             raise InputError("The search found nothing, so there is nothing to save.")
-        [saved] = save_results(self.store, [self.result], self.searched_run_id)
+        [saved] = save_runs(self.store, [self.result], self.searched_run_id)
         return load_run(self.store, saved.run_id)  # As it is stored, where row numbers have become ids.
 
     def to_arrow(self) -> pa.Table:
@@ -103,7 +106,7 @@ class Search:
             for cluster in hit.clusters or [-1]
         ]
         header = ("rank", "id", "score", "cluster", "cluster_name", "text")
-        return pa.table({name: [row[place] for row in rows] for place, name in enumerate(header)})
+        return pa.table({name: [row[at] for row in rows] for at, name in enumerate(header)})
 
     def to_pandas(self) -> "pandas.DataFrame":
         return self.to_arrow().to_pandas()
@@ -122,84 +125,80 @@ def search(
     if sum(given is not None for given in (query, like, example)) != 1:
         raise InputError("Search by exactly one of a query, the id of a stored document (like) or an example.")
     accepted, top = options_of(ALGORITHMS.named(algorithm)), TOP.check(top)
-    refuse_unknown(options, accepted, algorithm)
+    check_options({**options, "query": query}, accepted, algorithm)
     options = {name: value for name, value in {**options, "query": query}.items() if value is not None}
-    resolve(accepted, options)
     reading = {name: options.pop(name) for name in READING_OPTIONS if name in options}
     if reading and example is None:
         raise InputError(f"The option {min(reading)!r} is for reading an example, and this search has none.")
 
-    run_id, corpus = searched_corpus(store, run_id)
-    if not corpus.has_text:
+    run_id, cache, settings = searched_collection(store, run_id)
+    documents = cache.documents
+    if not documents.has_text:
         raise InputError(f"Run {run_id} clustered a graph with no texts, so there is nothing to search.")
-    options = {name: value for name, value in corpus.settings.items() if name in _INHERITED} | options
-    corpus = corpus.variant(query=None, structure_weight=options.get("structure_weight"))
+    inherited = {name: getattr(settings, name) for name in _INHERITED}
+    options = inherited | {"language": Pipeline(cache).count(settings).language} | options
+    structure_weight = TextSettings.of(options, documents).structure_weight
+    settings = replace(settings, query=None, structure_weight=structure_weight).for_cosines()
     words: list[str] = []
     example_files: tuple[Path, ...] = ()
     if query is not None:
-        asked, (scores, words) = brief(query), _query_scores(corpus, query)
+        asked, (scores, words) = brief(query), _query_scores(cache, settings, query)
     elif like is not None:
-        row = _row_with_id(corpus, like, run_id)
-        asked, scores = f"like {like}", _example_scores(corpus, rows_of(corpus.documents, [row]), top + 1)
+        if (row := documents.items.find(str(like))) is None:
+            raise InputError(f"Run {run_id} has no document with the id {brief(like)}.")
+        asked, scores = f"like {like}", _example_scores(cache, settings, rows_of(documents, [row]), top + 1)
         scores[row] = 0
     else:
-        new = _read_example(example, reading, corpus)
-        asked, scores = f"like {new.name}", _example_scores(corpus, new, top)
+        new = _read_example(example, reading, documents)
+        asked, scores = f"like {new.name}", _example_scores(cache, settings, new, top)
         example_files = new.files
 
-    rows = _best_rows(corpus, scores, top)
+    rows = _best_rows(documents.items, scores, top)
     if not rows:
         return Search(store, run_id, words, np.empty(0), None)
-    found = replace(_as_results(corpus.documents, rows, scores[rows], asked), files=example_files)
+    found = replace(_as_results(documents, rows, scores[rows], asked), files=example_files)
     if works_on_words_alone(ALGORITHMS[algorithm]):
         found = replace(found, vectors=None)
-    result = run_algorithm(Corpus(found, options), algorithm, options)
-    return Search(store, run_id, words, scores[rows], replace(result, store=store))
+    analysis = Pipeline(ArtifactCache(found)).run(RunSettings.of(algorithm, options, found))
+    return Search(store, run_id, words, scores[rows], Result.of(replace(analysis, store=store)))
 
 
-def _query_scores(corpus: Corpus, query: str) -> tuple[np.ndarray, list[str]]:
+def _query_scores(cache: ArtifactCache, settings: TextSettings, query: str) -> tuple[np.ndarray, list[str]]:
     """Each row's BM25 score, and the words that were looked for."""
-    counts = corpus.raw_counts
-    [terms] = terms_of([query], counts.terms, counts.language)
+    corpus = Pipeline(cache).count(settings)
+    [terms] = terms_of([query], corpus.stripped.terms, corpus.language)
     if not terms:
         raise InputError(f"The query {brief(query)} has no usable word; stop words and plain numbers are not indexed.")
     known = [term for term in dict.fromkeys(terms) if term >= 0]
-    index = corpus.once(lambda: Bm25.of(counts.matrix), "bm25", counts.language)
-    return index.scores(known)[corpus.items.vertex], [counts.spellings[term] for term in known]
+    index = cache.memoize((Bm25, corpus), lambda: Bm25.of(corpus.raw().matrix))
+    return index.scores(known)[cache.documents.items.vertex], [corpus.stripped.spellings[term] for term in known]
 
 
-def _read_example(example: Source, reading: Mapping[str, Any], corpus: Corpus) -> Documents:
-    usual: dict[str, Any] = {"like": corpus.documents.roles}
-    if str(getattr(example, "name", example)).lower().endswith(".txt"):
-        usual["input_format"] = "text"  # One document, where other commands would read one from each line.
-    documents = read_input(example, usual | dict(reading))
-    if documents.graph is not None:
+def _read_example(example: Source, reading: Mapping[str, Any], searched: Documents) -> Documents:
+    # One document, where other commands would read one from each line.
+    is_text = str(getattr(example, "name", example)).lower().endswith(".txt")
+    documents = read_input(example, {"input_format": "text", **reading} if is_text else reading, like=searched.roles)
+    if not documents.has_text:
         raise InputError("A graph has no texts, so it cannot serve as an example.")
     return documents
 
 
-def _example_scores(corpus: Corpus, examples: Documents, top: int) -> np.ndarray:
+def _example_scores(cache: ArtifactCache, settings: TextSettings, examples: Documents, top: int) -> np.ndarray:
     """Each row's cosine with the nearest of the examples, where that could put it among the top."""
-    if corpus.documents.structures is not None and examples.structures is None:
-        corpus = corpus.variant(structure_weight=0)
-    found = nearest_known(corpus, examples, top)
-    scores = np.zeros(corpus.items.vertex_count + 1)  # The last place takes the -1 of short lists.
+    if settings.structure_weight and examples.structures is None:
+        settings = replace(settings, structure_weight=0.0)
+    found, items = NeighborIndex.of(cache, settings).nearest(examples, top), cache.documents.items
+    scores = np.zeros(items.vertex_count + 1)  # The last entry takes the -1 of short lists.
     np.maximum.at(scores, found.index.ravel(), np.minimum(found.weight.ravel(), 1))
-    return scores[corpus.items.vertex]
+    return scores[items.vertex]
 
 
-def _row_with_id(corpus: Corpus, wanted: Hashable, run_id: int) -> int:
-    if (row := corpus.items.find(str(wanted))) is None:
-        raise InputError(f"Run {run_id} has no document with the id {brief(wanted)}.")
-    return row
-
-
-def _best_rows(corpus: Corpus, scores: np.ndarray, top: int) -> list[int]:
+def _best_rows(items: Items, scores: np.ndarray, top: int) -> list[int]:
     """Ties go by content and then by id, so the order of the stored rows does not matter."""
     least = np.partition(scores, -top)[-top] if top < len(scores) else 0
     rows = np.flatnonzero((scores >= least) & (scores > 0))
-    names = np.array([corpus.items.names[row] for row in rows.tolist()])
-    return rows[np.lexsort((names, corpus.items.vertex[rows], -scores[rows]))[:top]].tolist()
+    names = np.array([items.names[row] for row in rows.tolist()])
+    return rows[np.lexsort((names, items.vertex[rows], -scores[rows]))[:top]].tolist()
 
 
 def _as_results(documents: Documents, rows: list[int], scores: np.ndarray, asked: str) -> Documents:

@@ -6,7 +6,6 @@ from scipy import sparse
 
 from graphclust.store.tables import Connection, insert, lists, select
 from graphclust.text.boilerplate import Boilerplate
-from graphclust.text.counts import COUNTS_VERSION, TermCounts
 
 
 def save_boilerplate(connection: Connection, vocabulary_id: int, boilerplate: Boilerplate) -> None:
@@ -18,20 +17,10 @@ def save_boilerplate(connection: Connection, vocabulary_id: int, boilerplate: Bo
         insert(connection, "boilerplate", row, vocabulary_id=vocabulary_id)
 
 
-def load_boilerplate(connection: Connection, content_key: str, counts: TermCounts) -> Boilerplate | None:
-    """None if these counts are not stored."""
-    found = select(
-        connection,
-        "SELECT boilerplate.* FROM vocabularies JOIN contents USING (content_id) "
-        "LEFT JOIN boilerplate USING (vocabulary_id) WHERE key = ? AND tokenizer_version = ? AND language = ?",
-        content_key,
-        COUNTS_VERSION,
-        counts.language,
-    )
+def load_boilerplate(connection: Connection, vocabulary_id: int, shape: tuple[int, int]) -> Boilerplate:
+    found = select(connection, "FROM boilerplate WHERE vocabulary_id = ?", vocabulary_id)
     if not found.num_rows:
-        return None
-    if found["keys"].null_count:
         return Boilerplate(np.empty(0, np.uint64))
     keys, row, column, count = (np.array(found[name][0].values) for name in ("keys", "vertices", "term_ids", "counts"))
-    removed = sparse.csr_array((count, (row, column)), shape=counts.matrix.shape)
+    removed = sparse.csr_array((count, (row, column)), shape=shape)
     return Boilerplate(keys, tuple(found["examples"][0].as_py()), removed)

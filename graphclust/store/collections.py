@@ -2,8 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from numbers import Integral
 
 import numpy as np
 import pyarrow as pa
@@ -13,35 +12,12 @@ from graphclust.model.items import Items
 from graphclust.model.keys import key_of, key_of_arrays
 from graphclust.store.embeddings import load_given_vectors, save_embeddings
 from graphclust.store.graphs import find_graph, load_graph
+from graphclust.store.numbering import StoredCollection
 from graphclust.store.tables import Connection, insert, insert_row, now, record, select, single, take_ids
 from graphclust.text.embeddings import Embeddings
 
+_NUMBERED = {"id_type": "integer"}
 _TEXTS_AT_ONCE = 122_880  # one of DuckDB's row groups
-
-
-@dataclass(frozen=True, eq=False)
-class StoredCollection:
-    """How a collection's rows and vertices are numbered in the database."""
-
-    collection_id: int
-    content_id: int
-    first_doc_id: int
-    first_vertex_id: int
-    items: Items
-
-    @cached_property
-    def rows(self) -> np.ndarray:
-        """The rows in order of doc id: the first of each vertex, then the other copies.
-
-        So in the collection that first brought a text, its vertex id is also the doc id of its first copy.
-        """
-        copies = np.setdiff1d(np.arange(len(self.items)), self.items.first_row, assume_unique=True)
-        return np.concatenate([self.items.first_row, copies])
-
-    @cached_property
-    def doc_ids(self) -> np.ndarray:
-        """Row -> doc id."""
-        return self.first_doc_id + np.argsort(self.rows)
 
 
 def find_collection(connection: Connection, collection_id: int, items: Items) -> StoredCollection:
@@ -53,9 +29,24 @@ def find_collection(connection: Connection, collection_id: int, items: Items) ->
     return StoredCollection(collection_id, numbers[0], numbers[1], numbers[2], items)
 
 
-def collection_key(documents: Documents, columns: bytes | None = None) -> str:
-    layout = key_of_arrays(documents.items.vertex, _as_bytes(documents.columns) if columns is None else columns)
+def collection_id_of(connection: Connection, documents: Documents, key: str | None = None) -> int | None:
+    """The collection with the same rows, under the same name and with the same roles of its columns."""
+    query = "SELECT collection_id FROM collections WHERE key = ? AND name = ? AND roles::VARCHAR = ?"
+    key = key or _key_of_rows(documents, _as_bytes(documents.columns))
+    return single(connection, query, key, documents.name, _roles_of(documents))
+
+
+def _key_of_rows(documents: Documents, columns: bytes) -> str:
+    layout = key_of_arrays(documents.items.vertex, columns)
     return key_of(documents.content_key, layout, documents.ids, _classes_of(documents))
+
+
+def _roles_of(documents: Documents) -> str:
+    """Ids are stored as text, so a graph whose vertices are whole numbers says so here."""
+    is_numbered = documents.graph and all(
+        isinstance(name, Integral) and not isinstance(name, bool) for name in documents.items.names
+    )
+    return json.dumps(_NUMBERED if is_numbered else documents.roles)
 
 
 def _classes_of(documents: Documents) -> Sequence[tuple[str, ...]] | None:
@@ -64,8 +55,8 @@ def _classes_of(documents: Documents) -> Sequence[tuple[str, ...]] | None:
 
 def save_collection(connection: Connection, documents: Documents, parent_id: int | None = None) -> StoredCollection:
     items, columns = documents.items, _as_bytes(documents.columns)
-    classes, key = _classes_of(documents), collection_key(documents, columns)
-    collection_id = single(connection, "SELECT collection_id FROM collections WHERE key = ?", key)
+    classes, key = _classes_of(documents), _key_of_rows(documents, columns)
+    collection_id = collection_id_of(connection, documents, key)
     if collection_id is not None:
         return find_collection(connection, collection_id, items)
 
@@ -83,7 +74,7 @@ def save_collection(connection: Connection, documents: Documents, parent_id: int
         name=documents.name,
         document_count=len(items),
         first_doc_id=first_doc_id,
-        roles=json.dumps(documents.roles),
+        roles=_roles_of(documents),
         has_ids=documents.ids is not None,
         is_search_result=documents.is_search_result,
         created_at=now(),
@@ -143,10 +134,11 @@ def load_documents(connection: Connection, collection_id: int) -> Documents:
     graph_id = find_graph(
         connection, single(connection, "SELECT key FROM contents WHERE content_id = ?", about["content_id"])
     )
-    graph = None
+    graph, roles = None, json.loads(about["roles"])
     if graph_id is not None and ids:
         vertex = rows["vertex_id"].to_numpy()
-        graph = load_graph(connection, graph_id, Items(ids, vertex - vertex.min(), int(np.ptp(vertex)) + 1))
+        names = list(map(int, ids)) if roles == _NUMBERED else ids
+        graph = load_graph(connection, graph_id, Items(names, vertex - vertex.min(), int(np.ptp(vertex)) + 1))
     return Documents(
         texts=rows["text"].to_pylist(),
         structures=None if rows["structure"].null_count else rows["structure"].to_pylist(),
@@ -156,7 +148,7 @@ def load_documents(connection: Connection, collection_id: int) -> Documents:
         classes=classes if any(classes) else None,
         columns=None if columns is None else pa.ipc.open_stream(columns).read_all(),
         name=about["name"],
-        roles=json.loads(about["roles"]),
+        roles=None if graph else roles,
         is_search_result=about["is_search_result"],
     )
 
@@ -173,7 +165,7 @@ def _as_bytes(columns: pa.Table | None) -> bytes:
 
 def _as_json(connection: Connection, columns: pa.Table) -> pa.ChunkedArray:
     # The user's column names travel as parameters, never as SQL.
-    aliases = [f"c{place}" for place in range(columns.num_columns)]
+    aliases = [f"c{index}" for index in range(columns.num_columns)]
     connection.register("own_columns", columns.rename_columns(aliases))
     pairs = ", ".join(f"?, {alias}" for alias in aliases)
     encoded = select(connection, f"SELECT json_object({pairs})::VARCHAR FROM own_columns", *columns.column_names)

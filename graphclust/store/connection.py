@@ -41,6 +41,10 @@ _SETTINGS = {
 _locks: dict[Path, threading.Lock] = {}
 
 
+class NoDatabase(StoreError):
+    """The file is missing, or nothing has been written to it yet."""
+
+
 class Store:
     def __init__(self, path: str | os.PathLike[str] | None = None, wait: float | None = None):
         self.path = Path(path or os.environ.get("GRAPHCLUST_DB") or DEFAULT_PATH).expanduser().resolve()
@@ -65,7 +69,7 @@ class Store:
         stamp = f"{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
         return Store(f"{self.path}.waiting-{stamp}.duckdb", self.wait)
 
-    def looking(self) -> AbstractContextManager[Connection]:
+    def inspecting(self) -> AbstractContextManager[Connection]:
         """A read-only connection to any DuckDB file, ours or not."""
         return self._open(read_only=True)
 
@@ -83,7 +87,7 @@ class Store:
                 with self._open(read_only=True) as connection:
                     yield connection
                     return
-        raise StoreError(f"There is no database at {self.path} yet; a run makes one.")
+        raise NoDatabase(f"There is no database at {self.path} yet; a run makes one.")
 
     @contextmanager
     def writing(self, measures: Iterable[str] = ()) -> Iterator[Connection]:

@@ -1,22 +1,20 @@
 """Graphs as edge tables."""
 
 import json
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from graphclust.model.graph import Graph
 from graphclust.model.items import Items
 from graphclust.model.keys import key_of, key_of_arrays
+from graphclust.store.numbering import StoredCollection
 from graphclust.store.tables import Connection, insert, insert_row, record, single, take_ids
-
-if TYPE_CHECKING:
-    from graphclust.store.collections import StoredCollection
 
 
 def find_graph(connection: Connection, key: str | None) -> int | None:
     return single(connection, "SELECT graph_id FROM graphs WHERE key = ?", key)
 
 
-def save_graph(connection: Connection, stored: "StoredCollection", graph: Graph) -> int:
+def save_graph(connection: Connection, stored: StoredCollection, graph: Graph) -> int:
     key = graph.key or key_of(stored.content_id, key_of_arrays(*graph.edges))
     graph_id = find_graph(connection, key)
     if graph_id is None:
@@ -62,8 +60,9 @@ def load_graph(connection: Connection, graph_id: int, items: Items) -> Graph:
     )
 
 
-def parameters_of(connection: Connection, graph_id: int) -> dict[str, Any]:
-    return json.loads(single(connection, "SELECT parameters FROM graphs WHERE graph_id = ?", graph_id))
+def key_and_parameters(connection: Connection, graph_id: int) -> tuple[str, dict[str, Any]]:
+    about: Any = record(connection, "SELECT key, parameters FROM graphs WHERE graph_id = ?", graph_id)
+    return about["key"], json.loads(about["parameters"])
 
 
 def collection_of_graph(connection: Connection, graph_id: int) -> int | None:

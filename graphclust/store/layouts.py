@@ -15,13 +15,13 @@ def load_layout(connection: Connection, graph_key: str | None) -> np.ndarray | N
     return np.column_stack([found["x"], found["y"]]) if len(found["x"]) else None
 
 
-def save_layout(connection: Connection, graph_key: str | None, places: np.ndarray) -> None:
-    """Replaces any that the graph has. A graph that is not stored gets none."""
+def save_layout(connection: Connection, graph_key: str | None, positions: np.ndarray) -> None:
+    """Repositions any that the graph has. A graph that is not stored gets none."""
     graph_id = find_graph(connection, graph_key)
     if graph_id is None:
         return
     query = "SELECT first_vertex_id FROM graphs JOIN contents USING (content_id) WHERE graph_id = ?"
-    vertex_ids = single(connection, query, graph_id) + np.arange(len(places))
+    vertex_ids = single(connection, query, graph_id) + np.arange(len(positions))
     connection.execute("DELETE FROM layouts WHERE graph_id = ?", [graph_id])
-    rows = {"vertex_id": vertex_ids, "x": places[:, 0], "y": places[:, 1]}
+    rows = {"vertex_id": vertex_ids, "x": positions[:, 0], "y": positions[:, 1]}
     insert(connection, "layouts", rows, graph_id=graph_id, version=LAYOUT_VERSION)

@@ -2,17 +2,18 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
-from graphclust import __version__
 from graphclust.model.clustering import Clustering, Description
+from graphclust.model.hierarchy import Hierarchy
 from graphclust.model.ragged import spans
 from graphclust.model.score import Score
-from graphclust.store.collections import StoredCollection
+from graphclust.model.version import VERSION
+from graphclust.store.numbering import StoredCollection
 from graphclust.store.tables import Connection, insert, now, record, single, take_ids
 
 
@@ -31,27 +32,16 @@ class RunRecord:
     steps: Sequence[Mapping[str, Any]] = ()
 
 
-def save_run(
-    connection: Connection,
-    stored: StoredCollection,
-    about: RunRecord,
-    clustering: Clustering,
-    scores: Mapping[str, Score],
-) -> int:
-    """Store a clustering that is described at every level."""
-    return save_runs(connection, stored, [(about, clustering, scores)])[0]
-
-
 def save_runs(
     connection: Connection,
     stored: StoredCollection,
-    entries: Sequence[tuple[RunRecord, Clustering, Mapping[str, Score]]],
+    entries: Sequence[tuple[RunRecord, Hierarchy, Mapping[str, Score]]],
 ) -> range:
     """One statement for each table, however many runs there are."""
     first = take_ids(connection, "run", len(entries))
     run_ids, made = range(first, first + len(entries)), now()
-    rows, rungs = [], []
-    for run_id, (about, clustering, _) in zip(run_ids, entries, strict=True):
+    rows, clusterings = [], []
+    for run_id, (about, hierarchy, _) in zip(run_ids, entries, strict=True):
         rows.append(
             vars(about)
             | {
@@ -60,15 +50,15 @@ def save_runs(
                 "parameters": json.dumps(dict(about.parameters)),
                 "steps": json.dumps(about.steps),
                 "seed": about.parameters.get("seed", 0),
-                "level": clustering.level,
-                "level_count": len(clustering.levels),
-                "cluster_count": clustering.cluster_count,
+                "level": hierarchy.chosen,
+                "level_count": len(hierarchy.levels),
+                "cluster_count": hierarchy.clustering.cluster_count,
             }
         )
-        rungs += [(run_id, level, rung) for level, rung in enumerate(clustering.levels)]
+        clusterings += [(run_id, level, each) for level, each in enumerate(hierarchy.levels)]
     if rows:
-        insert(connection, "runs", pa.Table.from_pylist(rows), version=__version__, created_at=made)
-        _save_levels(connection, stored, *zip(*rungs, strict=True))
+        insert(connection, "runs", pa.Table.from_pylist(rows), version=VERSION, created_at=made)
+        _save_levels(connection, stored, *zip(*clusterings, strict=True))
         save_scores(connection, {run_id: entry[2] for run_id, entry in zip(run_ids, entries, strict=True)})
     return run_ids
 
@@ -78,7 +68,7 @@ def _save_levels(
     stored: StoredCollection,
     run_ids: Sequence[int],
     levels: Sequence[int],
-    rungs: Sequence[Clustering],
+    clusterings: Sequence[Clustering],
 ) -> None:
     def of_each(counts: list[int]) -> dict[str, np.ndarray]:
         return {
@@ -86,25 +76,25 @@ def _save_levels(
             "level": np.repeat(np.array(levels, np.int32), counts),
         }
 
-    described, doc_ids = [about for rung in rungs for about in rung.descriptions or ()], stored.doc_ids
+    described, doc_ids = [about for each in clusterings for about in each.descriptions or ()], stored.doc_ids
     clusters = {
-        "cluster_id": np.concatenate([np.arange(rung.cluster_count) for rung in rungs]),
+        "cluster_id": np.concatenate([np.arange(each.cluster_count) for each in clusterings]),
         "name": [about.name for about in described],
-        "size": np.concatenate([rung.sizes for rung in rungs]),
+        "size": np.concatenate([each.sizes for each in clusterings]),
         "keywords": pa.array([about.keywords for about in described], pa.list_(pa.string())),
         "representatives": pa.array(
             [doc_ids[list(about.representatives)] for about in described], pa.list_(pa.int64())
         ),
         "score": pa.array([about.score for about in described], pa.float64()),
     }
-    insert(connection, "level_clusters", clusters | of_each([rung.cluster_count for rung in rungs]))
+    insert(connection, "level_clusters", clusters | of_each([each.cluster_count for each in clusterings]))
     memberships = {
-        "cluster_id": np.concatenate([rung.cluster for rung in rungs]),
-        "doc_id": doc_ids[np.concatenate([rung.row for rung in rungs])],
-        "strength": np.concatenate([rung.strength for rung in rungs]),
-        "is_primary": np.concatenate([rung.labels[rung.row] == rung.cluster for rung in rungs]),
+        "cluster_id": np.concatenate([each.cluster for each in clusterings]),
+        "doc_id": doc_ids[np.concatenate([each.row for each in clusterings])],
+        "strength": np.concatenate([each.strength for each in clusterings]),
+        "is_primary": np.concatenate([each.labels[each.row] == each.cluster for each in clusterings]),
     }
-    insert(connection, "level_memberships", memberships | of_each([len(rung.row) for rung in rungs]))
+    insert(connection, "level_memberships", memberships | of_each([len(each.row) for each in clusterings]))
 
 
 def save_scores(connection: Connection, by_run: Mapping[int, Mapping[str, Score]]) -> None:
@@ -140,10 +130,9 @@ def load_record(connection: Connection, run_id: int) -> RunRecord | None:
     )
 
 
-def load_clustering(connection: Connection, run_id: int, stored: StoredCollection) -> Clustering:
+def load_hierarchy(connection: Connection, run_id: int, stored: StoredCollection) -> Hierarchy:
     chosen, count = connection.execute("SELECT level, level_count FROM runs WHERE run_id = ?", [run_id]).fetchall()[0]
-    rungs = tuple(_load_level(connection, run_id, level, stored) for level in range(count))
-    return replace(rungs[chosen], coarser=rungs[:chosen], finer=rungs[chosen + 1 :])
+    return Hierarchy(tuple(_load_level(connection, run_id, level, stored) for level in range(count)), chosen)
 
 
 def _load_level(connection: Connection, run_id: int, level: int, stored: StoredCollection) -> Clustering:

@@ -12,12 +12,11 @@ from graphclust.store.connection import Store
 from graphclust.store.tables import Connection, insert, insert_row, now, record, select, single, take_ids
 
 
-def has_any(connection: Connection, collection_key: str, points: Sequence[str]) -> bool:
+def has_any(connection: Connection, collection_id: int | None, points: Sequence[str]) -> bool:
     known = select(
         connection,
-        "SELECT point FROM study_runs JOIN studies USING (study_id) JOIN collections USING (collection_id) "
-        "WHERE collections.key = ? AND run_id IS NOT NULL",
-        collection_key,
+        "SELECT point FROM study_runs JOIN studies USING (study_id) WHERE collection_id = ? AND run_id IS NOT NULL",
+        collection_id,
     )
     return not set(points).isdisjoint(known["point"].to_pylist())
 

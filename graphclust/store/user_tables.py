@@ -21,7 +21,7 @@ def read_user_table(path: Path, table: str | None, query: str | None) -> tuple[p
     """The rows, and a name for them. A file with a single table needs neither argument."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
-    with Store(path).looking() as connection:
+    with Store(path).inspecting() as connection:
         name, query = ("the query", query) if query else _whole_table(connection, table, path.name)
         refuse_writing(query)
         try:

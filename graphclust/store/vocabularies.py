@@ -4,34 +4,33 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.model.ragged import offsets_of
-from graphclust.store.boilerplate import save_boilerplate
+from graphclust.store.boilerplate import load_boilerplate, save_boilerplate
 from graphclust.store.collections import StoredCollection
 from graphclust.store.tables import Connection, insert, insert_row, lists, record, select, single, take_ids
-from graphclust.text.boilerplate import Boilerplate
+from graphclust.text.corpus import CorpusCounts
 from graphclust.text.counts import COUNTS_VERSION, TermCounts
 
 
-def save_counts(
-    connection: Connection, stored: StoredCollection, counts: TermCounts, boilerplate: Boilerplate, detected: bool
-) -> None:
+def save_counts(connection: Connection, stored: StoredCollection, corpus: CorpusCounts, detected: bool) -> None:
     vocabulary_id = single(
         connection,
         "SELECT vocabulary_id FROM vocabularies WHERE content_id = ? AND language = ? AND tokenizer_version = ?",
         stored.content_id,
-        counts.language,
+        corpus.language,
         COUNTS_VERSION,
     )
     if vocabulary_id is not None:
         if detected:
             connection.execute("UPDATE vocabularies SET detected = true WHERE vocabulary_id = ?", [vocabulary_id])
         return
+    counts = corpus.raw()
     vocabulary_id, matrix = take_ids(connection, "vocabulary"), counts.matrix
     insert_row(
         connection,
         "vocabularies",
         vocabulary_id=vocabulary_id,
         content_id=stored.content_id,
-        language=counts.language,
+        language=corpus.language,
         detected=detected,
         tokenizer_version=COUNTS_VERSION,
     )
@@ -43,10 +42,10 @@ def save_counts(
         "counts": lists(matrix.indptr, matrix.data),
     }
     insert(connection, "term_counts", rows, vocabulary_id=vocabulary_id)
-    save_boilerplate(connection, vocabulary_id, boilerplate)
+    save_boilerplate(connection, vocabulary_id, corpus.boilerplate)
 
 
-def load_counts(connection: Connection, content_key: str, language: str | None) -> TermCounts | None:
+def load_counts(connection: Connection, content_key: str, language: str | None) -> CorpusCounts | None:
     """The counts in that language or, for None, in the one that was detected."""
     found = record(
         connection,
@@ -69,4 +68,5 @@ def load_counts(connection: Connection, content_key: str, language: str | None) 
     indptr = offsets_of(term_ids.value_lengths().to_numpy()).astype(np.int32)
     entries = (np.array(counts.flatten()), np.array(term_ids.flatten()), indptr)
     matrix = sparse.csr_array(entries, shape=(rows.num_rows, terms.num_rows))
-    return TermCounts(matrix, terms["term"].to_pylist(), terms["word"].to_pylist(), found["language"])
+    raw = TermCounts(matrix, terms["term"].to_pylist(), terms["word"].to_pylist(), found["language"])
+    return CorpusCounts.of(raw, load_boilerplate(connection, vocabulary_id, matrix.shape))

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from graphclust.algorithms import ALGORITHMS
-from graphclust.corpus import Corpus
 from graphclust.measures import MEASURES
 from graphclust.measures.scores import measure_family
+from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError, brief
-from graphclust.model.parameters import Parameter
-from graphclust.pipeline import options_of
+from graphclust.model.parameters import Parameter, refuse_unknown
+from graphclust.settings import all_option_names, options_of, refuse_inapplicable
 from graphclust.text.selection import selection_options
 from graphclust.text.weights import SMART_WEIGHTINGS
 
@@ -64,25 +64,29 @@ def read_grid(grid: GridLike) -> dict[str, Any]:
     return in_file
 
 
-def make_grid(in_file: Mapping[str, Any], overriding: Mapping[str, Any], corpus: Corpus) -> Grid:
+def make_grid(in_file: Mapping[str, Any], overriding: Mapping[str, Any], documents: Documents) -> Grid:
     """From the weakest claim to the strongest: the defaults, the file's top, an algorithm's table, `overriding`."""
     in_file, overriding = _with_plain_names(in_file), _with_plain_names(overriding)
     tables = _tables(in_file.pop("algorithms", None))
-    chosen = _tables(overriding.pop("algorithms", None)) or {name: {} for name in tables or _default_algorithms(corpus)}
+    chosen = _tables(overriding.pop("algorithms", None)) or {
+        name: {} for name in tables or _default_algorithms(documents)
+    }
     measures = _names(overriding.pop("measures", in_file.pop("measures", ())))
 
     axes, known = {}, {"algorithms": None, "measures": None}
     for name in chosen:
         parameters = {option.name: option for option in options_of(ALGORITHMS.named(name))}
-        if ALGORITHMS[name].uses_labels and corpus.classes is None:
+        if ALGORITHMS[name].uses_labels and documents.reference is None:
             raise InputError(f"The {name} algorithm needs reference classes; name their column as the label.")
-        _refuse_unknown(tables.get(name, {}) | chosen[name], parameters, name)
-        given = _defaults(name, corpus) | in_file | tables.get(name, {}) | overriding | chosen[name]
+        refuse_unknown(tables.get(name, {}) | chosen[name], parameters, name)
+        given = _defaults(name, documents) | in_file | tables.get(name, {}) | overriding | chosen[name]
         axes[name] = {key: values_of(parameters[key], given[key]) for key in parameters if key in given}
+        if not documents.has_text:
+            refuse_inapplicable({key: max(values, key=bool) for key, values in axes[name].items()}, documents)
         known |= dict.fromkeys(parameters)
-    _refuse_unknown(overriding, known, "This study")
+    refuse_unknown(overriding, known, "This study")
     # The file may hold options of algorithms that are left out this time.
-    _refuse_unknown(in_file, {each.name: None for one in ALGORITHMS.values() for each in options_of(one)}, "A grid")
+    refuse_unknown(in_file, all_option_names(), "A grid")
     size = sum(math.prod(map(len, each.values())) for each in axes.values())
     if size > MAX_POINTS:
         raise InputError(f"The grid has {size:,} points, and the limit is {MAX_POINTS:,}; narrow it.")
@@ -122,18 +126,18 @@ def _numbers(text: str) -> list[Decimal]:
     count = int((Decimal(last) - start) // stride) + 1
     if count > MAX_POINTS or (count < 2 and start != Decimal(last)):
         raise ValueError(text)
-    return [start + place * stride for place in range(count)]
+    return [start + index * stride for index in range(count)]
 
 
-def _default_algorithms(corpus: Corpus) -> list[str]:
-    wanted = {"artificial": corpus.classes is not None, "kmeans": corpus.has_text, "majorclust": True}
+def _default_algorithms(documents: Documents) -> list[str]:
+    wanted = {"artificial": documents.reference is not None, "kmeans": documents.has_text, "majorclust": True}
     return [name for name, applies in wanted.items() if applies]
 
 
-def _defaults(algorithm: str, corpus: Corpus) -> dict[str, Any]:
-    axes: dict[str, Any] = {"weighting": SMART_WEIGHTINGS, "vocabulary": VOCABULARIES} if corpus.has_text else {}
+def _defaults(algorithm: str, documents: Documents) -> dict[str, Any]:
+    axes: dict[str, Any] = {"weighting": SMART_WEIGHTINGS, "vocabulary": VOCABULARIES} if documents.has_text else {}
     if algorithm == "kmeans":
-        axes |= {"spherical": False} | ({"k": corpus.classes.cluster_count} if corpus.classes else {})
+        axes |= {"spherical": False} | ({"k": documents.reference.cluster_count} if documents.reference else {})
     return axes | ({"noise": NOISE_LEVELS} if algorithm == "artificial" else {})
 
 
@@ -160,8 +164,3 @@ def _with_plain_names(options: Mapping[str, Any]) -> dict[str, Any]:
     """Options may be spelt as on the command line."""
     plural = {"algorithm": "algorithms", "measure": "measures"}
     return {plural.get(name, name.replace("-", "_")): value for name, value in options.items() if value is not None}
-
-
-def _refuse_unknown(given: Mapping[str, Any], known: Mapping[str, Any], taker: str) -> None:
-    for name in sorted(given.keys() - known.keys()):
-        raise InputError(f"{taker} takes no option {name!r}; it takes {', '.join(known)}.")

@@ -97,7 +97,7 @@ class Study:
 
     def to_html(self) -> str:
         """The report, as one page that needs no network."""
-        from graphclust.study.report import report_of
+        from graphclust.study.report import report_of  # Plotly is slow to import.
 
         return report_of(self)
 

@@ -7,19 +7,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from graphclust import __version__
 from graphclust.algorithms import ALGORITHMS
-from graphclust.corpus import Corpus
+from graphclust.cache import ArtifactCache
+from graphclust.inputs import read_input
 from graphclust.measures import MEASURES
+from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError
 from graphclust.model.keys import key_of
-from graphclust.pipeline import read_corpus
+from graphclust.model.version import VERSION
+from graphclust.pipeline import Pipeline
 from graphclust.readers import READING_OPTIONS, Source
-from graphclust.run import save_features, settle_features
+from graphclust.run import StorableFeatures
 from graphclust.runtime import progress
 from graphclust.runtime.bundled import SAMPLE
 from graphclust.store import collections, graphs, inputs, runs, studies
-from graphclust.store.artifacts import StoreShelf
+from graphclust.store.artifacts import StoredArtifacts
 from graphclust.store.collections import StoredCollection
 from graphclust.store.connection import Store
 from graphclust.store.tables import Connection
@@ -35,21 +37,21 @@ def run_study(store: Store, source: Source, grid: GridLike, options: Mapping[str
     in_file = read_grid(grid)
     reading = {name: value for name, value in options.items() if name in READING_OPTIONS}
     if source is None and not (reading.get("sql") or reading.get("table")):
-        source, reading = SAMPLE, {"label": "topic"} | reading
-    corpus = read_corpus(store.path if source is None and store.version() else source, reading, StoreShelf(store))
-    if not (grid is None or isinstance(grid, Mapping)):
-        files = (*corpus.documents.files, Path(grid).expanduser().resolve())
-        corpus.documents = replace(corpus.documents, files=files)  # So that no report overwrites the grid.
-    plan = make_grid(in_file, {name: value for name, value in options.items() if name not in reading}, corpus)
+        source, reading = SAMPLE, reading | ({"label": "topic"} if reading.get("label") is None else {})
+    documents = read_input(store.path if source is None and store.version() else source, reading)
+    if not (grid is None or isinstance(grid, Mapping)):  # So that no report overwrites the grid.
+        documents = replace(documents, files=(*documents.files, Path(grid).expanduser().resolve()))
+    plan = make_grid(in_file, {name: value for name, value in options.items() if name not in reading}, documents)
 
     keys = {repr(point): _key(point, plan) for point in plan.points}
-    study_id = _carry_on(store, corpus, plan, list(keys.values()))
+    study_id = _resume(store, documents, plan, list(keys.values()))
     done = set() if study_id is None else studies.stored_points(store, study_id)
     points = [point for point in plan.points if keys[repr(point)] not in done]
     if done and points:
         progress.remark(f"Carrying on: {len(done):,} of {len(keys):,} points are stored already.")
 
-    bases = prepare(corpus, points)
+    pipeline = Pipeline(ArtifactCache(documents, StoredArtifacts(store)))
+    features = [StorableFeatures.of(pipeline, settings) for settings in prepare(pipeline, points)]
     waiting: Batch = []
 
     def save() -> int | None:
@@ -57,14 +59,14 @@ def run_study(store: Store, source: Source, grid: GridLike, options: Mapping[str
         if not waiting or (study_id is None and all(isinstance(outcome, str) for _, outcome in waiting)):
             return study_id
         batch, waiting = waiting, []
-        return _save(store, corpus, bases, plan, keys, batch)
+        return _save(store, documents, features, plan, keys, batch)
 
-    finished, saved_at, batches = len(done), time.monotonic(), sweep(corpus, points, plan.measures)
+    finished, saved_at, batches = len(done), time.monotonic(), sweep(pipeline, points, plan.measures)
     try:
         with progress.step(f"Running {len(points):,} points") as advance, closing(batches):
             for batch in batches:
                 waiting += batch
-                finished += sum(len(twins) for twins, _ in batch)
+                finished += sum(len(equivalents) for equivalents, _ in batch)
                 if time.monotonic() - saved_at > _SECONDS_BETWEEN_SAVES:
                     study_id, saved_at = save(), time.monotonic()
                 advance(finished / len(keys))
@@ -76,39 +78,44 @@ def run_study(store: Store, source: Source, grid: GridLike, options: Mapping[str
 
 
 def _key(point: Point, plan: Grid) -> str:
-    return key_of(point.algorithm, point.options, plan.measures, __version__)[:20]
+    return key_of(point.algorithm, point.options, plan.measures, VERSION)[:20]
 
 
-def _carry_on(store: Store, corpus: Corpus, plan: Grid, keys: list[str]) -> int | None:
+def _resume(store: Store, documents: Documents, plan: Grid, keys: list[str]) -> int | None:
     """The study, if any study of these documents has run some of its points."""
     if not store.version():
         return None
     with store.reading() as connection:
-        if not studies.has_any(connection, collections.collection_key(corpus.documents), keys):
+        if not studies.has_any(connection, collections.collection_id_of(connection, documents), keys):
             return None
     with store.writing(MEASURES) as connection:
-        return _open(connection, corpus, plan, keys)[1]
+        return _open(connection, documents, plan, keys)[1]
 
 
-def _open(connection: Connection, corpus: Corpus, plan: Grid, keys: list[str]) -> tuple[StoredCollection, int]:
-    stored = collections.save_collection(connection, corpus.documents)
-    inputs.save_files(connection, stored.collection_id, corpus.documents.files)
+def _open(connection: Connection, documents: Documents, plan: Grid, keys: list[str]) -> tuple[StoredCollection, int]:
+    stored = collections.save_collection(connection, documents)
+    inputs.save_files(connection, stored.collection_id, documents.files)
     directions = {name: each.better for name, each in MEASURES.items() if each.better and each.needs != "classes"}
     return stored, studies.open_study(connection, stored.collection_id, plan.as_mapping(), keys, directions)
 
 
-def _save(store: Store, corpus: Corpus, bases: list[Corpus], plan: Grid, keys: Mapping[str, str], batch: Batch) -> int:
-    for base in bases:
-        settle_features(base)
+def _save(
+    store: Store,
+    documents: Documents,
+    features: list[StorableFeatures],
+    plan: Grid,
+    keys: Mapping[str, str],
+    batch: Batch,
+) -> int:
     with store.writing(MEASURES) as connection:
-        stored, study_id = _open(connection, corpus, plan, list(keys.values()))
-        for base in bases:
-            save_features(connection, stored, base)
+        stored, study_id = _open(connection, documents, plan, list(keys.values()))
+        for each in features:
+            each.save(connection, stored)
         done = studies.points_of(connection, study_id)  # Another program may be at the same study.
         entries, entry_keys, refused = [], [], dict[str, str]()
         graph_ids: dict[Any, Any] = {None: None}
-        for twins, outcome in batch:
-            missing = {key: point for point in twins if (key := keys[repr(point)]) not in done}
+        for equivalents, outcome in batch:
+            missing = {key: point for point in equivalents if (key := keys[repr(point)]) not in done}
             if isinstance(outcome, str):
                 refused |= dict.fromkeys(missing, outcome)
                 continue
@@ -116,7 +123,9 @@ def _save(store: Store, corpus: Corpus, bases: list[Corpus], plan: Grid, keys: M
                 if graph and graph not in graph_ids:
                     graph_ids[graph] = graphs.save_graph(connection, stored, graph)
             for key, point in missing.items():
-                encoding = {"weighting": point.options.get("weighting", DEFAULT_WEIGHTING)} if corpus.has_text else {}
+                encoding = (
+                    {"weighting": point.options.get("weighting", DEFAULT_WEIGHTING)} if documents.has_text else {}
+                )
                 about = runs.RunRecord(
                     stored.collection_id,
                     point.algorithm,
@@ -126,7 +135,7 @@ def _save(store: Store, corpus: Corpus, bases: list[Corpus], plan: Grid, keys: M
                     graph_ids[outcome.score_graph],
                     ALGORITHMS[point.algorithm].uses_labels,
                 )
-                entries.append((about, outcome.clustering, outcome.scores))
+                entries.append((about, outcome.hierarchy, outcome.scores))
                 entry_keys.append(key)
         run_ids = runs.save_runs(connection, stored, entries)
         studies.add_points(connection, study_id, dict(zip(entry_keys, run_ids, strict=True)), refused)

@@ -142,10 +142,10 @@ def without_boilerplate(tokens: Tokens, boilerplate: Boilerplate, vocabulary: Ma
     return replace(tokens, words=replace(words, sequence=sequence))
 
 
-def own_texts(texts: Sequence[str], whole: Tokens, stripped: Tokens) -> list[str]:
+def own_texts(texts: Sequence[str], affected: np.ndarray, stripped: Words) -> list[str]:
     """The texts as they are, but for those that lost boilerplate: what is left of them is spelled out."""
-    lost = np.logical_or.reduceat(whole.words.sequence != stripped.words.sequence, whole.words.offsets[:-1]).tolist()
-    return [_spelled_out(stripped.words, number) if lost[number] else text for number, text in enumerate(texts)]
+    lost = set(affected.tolist())
+    return [_spelled_out(stripped, number) if number in lost else text for number, text in enumerate(texts)]
 
 
 def _spelled_out(words: Words, text: int) -> str:

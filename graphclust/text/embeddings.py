@@ -25,7 +25,6 @@ EMBEDDING_OPTIONS = (
         maximum=1,
     ),
 )
-WORDS_ALONE = {"embed": None, "model": None, "embed_weight": 0}
 
 # Products of multiples of this add up exactly in float32, so no order of summing can change a cosine.
 _GRAIN = 2.0**-11
@@ -41,9 +40,9 @@ class Embeddings:
     text_keys: Sequence[str] = ()
 
     @classmethod
-    def of_texts(cls, texts: Sequence[str], model: str, look_up: LookUp | None) -> "Embeddings":
+    def of_texts(cls, texts: Sequence[str], model: str, look_up: LookUp) -> "Embeddings":
         key, keys = model_key(model), [hashlib.blake2b(text.encode(), digest_size=16).hexdigest() for text in texts]
-        known = look_up(key, keys) if look_up else {}
+        known = look_up(key, keys)
         if lacking := {text_key: text for text_key, text in zip(keys, texts, strict=True) if text_key not in known}:
             known.update(zip(lacking, embed_texts(list(lacking.values()), model), strict=True))
         vectors = np.array([known[text_key] for text_key in keys])

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +21,7 @@ TERM_SELECTION = Parameter(
 )
 
 
-def selection_options(percent: float | None, method: str | None) -> dict[str, float | str | None]:
+def selection_options(percent: float | None, method: str | None) -> dict[str, Any]:
     """One spelling for each selection, so that equal ones share a graph."""
     is_cut = percent is not None and percent < 100
     return {

@@ -34,7 +34,7 @@ def test_a_bare_graph():
 def test_levels_nest(k):
     result = gc.cluster(sample()[0], k=k)
     assert 0 < result.level < len(result.levels) - 1
-    for coarse, fine in pairwise(result.clustering.levels):
+    for coarse, fine in pairwise(result.hierarchy.levels):
         assert coarse.cluster_count < fine.cluster_count == len(set(zip(coarse.labels, fine.labels, strict=True)))
 
 

@@ -89,7 +89,7 @@ def test_lingo_on_the_seven_titles():
 @pytest.mark.parametrize("each", [10, 150])
 @pytest.mark.parametrize("turned", [False, True])
 def test_concepts_are_the_leading_singular_vectors(each, turned):
-    counts = gc.cluster(planted(each=each)[0], "stc").corpus.counts.matrix
+    counts = gc.cluster(planted(each=each)[0], "stc").features().counts.matrix
     matrix = weigh(counts.T.tocsr() if turned else counts, "ntc").astype(np.float64)
     expected = np.linalg.svd(matrix.toarray(), full_matrices=False).Vh[:5]
     assert np.abs(expected @ concepts(matrix, 1, 5)) == pytest.approx(np.eye(5), abs=1e-6)

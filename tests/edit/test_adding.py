@@ -1,6 +1,5 @@
 import csv
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -82,15 +81,15 @@ def test_a_copy_gets_every_membership_of_its_original(db):
 
 
 def test_levels_stay_nested(db):
-    @gc.algorithm("ladder")
-    def ladder(graph):
-        rungs = [gc.Clustering.from_labels(graph.items, np.arange(graph.vertex_count) % n) for n in (2, 6, 18)]
-        return replace(rungs[1], coarser=(rungs[0],), finer=(rungs[2],))
+    @gc.algorithm("nested")
+    def nested(graph):
+        levels = [gc.Clustering.from_labels(graph.items, np.arange(graph.vertex_count) % n) for n in (2, 6, 18)]
+        return gc.Hierarchy(tuple(levels), chosen=1)
 
     try:
-        child = db.run(TEXTS, "ladder").add(NEW)
+        child = db.run(TEXTS, "nested").add(NEW)
     finally:
-        gc.ALGORITHMS.remove("ladder")
+        gc.ALGORITHMS.remove("nested")
     paths = set(zip(*(child.at_level(level).labels.tolist() for level in range(3)), strict=True))
     assert len(paths - {(-1, -1, -1)}) == 18
 

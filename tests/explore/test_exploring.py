@@ -11,7 +11,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import graphclust as gc
-from graphclust.explore import positions as places
+from graphclust.explore import positions
 from graphclust.explore.facets import facet_of
 from tests.examples import planted, sample, two_triangles
 
@@ -24,7 +24,7 @@ def drawn(figure):
 
 def test_a_map_is_laid_out_once_and_goes_with_its_graph(db, monkeypatch):
     first = db.run().explore().places
-    monkeypatch.setattr(places, "layout", None)
+    monkeypatch.setattr(positions, "layout", None)
     assert np.array_equal(db.run(algorithm="kmeans", k=3).explore().places, first)
     assert len(db.sql("FROM layouts")) == 150
     db.delete([1, 2])
@@ -45,7 +45,7 @@ def test_copies_stand_apart_but_close():
 
 def test_a_sample_keeps_small_clusters_and_is_fair_to_large_ones():
     labels = np.repeat([0, 1, 2, -1], [60_000, 30_000, 10, 5])
-    counts = Counter(labels[places.drawn_rows(labels, 3000)].tolist())
+    counts = Counter(labels[positions.drawn_rows(labels, 3000)].tolist())
     assert counts.total() == 3000 and (counts[2], counts[-1]) == (10, 5)
     assert counts[0] / counts[1] == pytest.approx(2, rel=0.15)
 

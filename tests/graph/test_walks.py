@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 
 import graphclust as gc
-from graphclust.corpus import graphs
 from graphclust.graph import walks
 from graphclust.graph.foreign import as_graph
 from tests.examples import WORDS, member_sets, planted, two_triangles
@@ -36,7 +35,7 @@ def test_it_is_made_from_the_stored_graph_with_no_new_search(db, monkeypatch):
     texts, _ = planted()
     expected = gc.cluster(texts, "majorclust").labels.tolist()
     db.run(texts, algorithm="leiden")
-    monkeypatch.delattr(graphs, "neighbor_lists")
+    monkeypatch.delattr("graphclust.graph.rules.neighbor_lists")
     made, reused = db.run(texts, algorithm="majorclust"), db.run(texts, algorithm="majorclust")
     assert made.labels.tolist() == reused.labels.tolist() == expected
     assert made.graph_id == reused.graph_id != made.score_graph_id

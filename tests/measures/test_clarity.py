@@ -7,32 +7,31 @@ import numpy as np
 import pytest
 
 import graphclust as gc
-from graphclust.measures.internal.recognition import PointRecognizer, WordRecognizer
-from graphclust.pipeline import read_corpus
-from tests.examples import planted, sample
+from graphclust.measures.recognition import PointRecognizer, WordRecognizer
+from tests.examples import features, planted, sample
 
 clarity = gc.MEASURES["clarity"].function
 
 
 def test_trivial_clusterings_have_none():
-    corpus = read_corpus(planted()[0], {})
+    corpus = planted()[0]
     assert clarity(corpus, [0] * 160) == clarity(corpus, list(range(160))) == clarity(corpus, [-1] * 160) == 0
 
 
 def test_separate_equal_groups_score_their_bits():
-    assert clarity(read_corpus(nx.caveman_graph(8, 5), {}), np.arange(40) // 5) == pytest.approx(3)
+    assert clarity(nx.caveman_graph(8, 5), np.arange(40) // 5) == pytest.approx(3)
     texts, classes = planted(noise=0)
-    assert clarity(read_corpus(texts, {}), classes) == pytest.approx(2, abs=1e-3)
+    assert clarity(texts, classes) == pytest.approx(2, abs=1e-3)
 
 
 def test_the_formula_on_a_regular_graph():
     retention = (9 / 10 - 1 / 4) / (1 - 1 / 4)  # Four arcs of ten, each with nine of its ten edges inside.
-    assert clarity(read_corpus(nx.cycle_graph(40), {}), np.arange(40) // 10) == pytest.approx(2 * retention**2.5)
+    assert clarity(nx.cycle_graph(40), np.arange(40) // 10) == pytest.approx(2 * retention**2.5)
 
 
 def test_the_topics_beat_their_splits_merges_and_corruptions():
     texts, classes = planted(topics=6)
-    corpus, classes, random = read_corpus(texts, {}), np.array(classes), np.random.default_rng(0)
+    corpus, classes, random = texts, np.array(classes), np.random.default_rng(0)
     noisy = [np.where(random.random(240) < share, random.integers(6, size=240), classes) for share in (0, 0.1, 0.3, 1)]
     assert all(better > worse for better, worse in pairwise(clarity(corpus, each) for each in noisy))
     for other in (classes // 2, 2 * classes + np.arange(240) % 2):
@@ -41,7 +40,7 @@ def test_the_topics_beat_their_splits_merges_and_corruptions():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_recognition_against_a_plain_classifier(seed):
-    counts = read_corpus(planted(seed, each=15, noise=0.6)[0], {}).counts.matrix
+    counts = features(planted(seed, each=15, noise=0.6)[0]).counts.matrix
     labels = np.random.default_rng(seed).integers(5, size=60).astype(np.int32)
     frequency = Counter(counts.indices.tolist())
     texts = [{term for term in counts[[row]].indices.tolist() if frequency[term] > 1} for row in range(60)]

@@ -12,7 +12,7 @@ from tests.examples import planted
 def test_a_runs_scores_are_those_of_its_vectors_in_input_order():
     texts, classes = planted(noise=0.7, length=8)
     result = gc.cluster(texts, "leiden", label=classes)
-    vectors = result.corpus.unit_vectors[result.corpus.items.vertex].toarray().astype(float)
+    vectors = result.features().unit_vectors[result.documents.items.vertex].toarray().astype(float)
     widths = metrics.silhouette_samples(vectors, result.labels, metric="cosine")
     assert result.scores.per_document("silhouette") == pytest.approx(widths, abs=1e-6)
     assert gc.silhouette(vectors, result, per="cluster") == pytest.approx(
@@ -25,7 +25,7 @@ def test_a_runs_scores_are_those_of_its_vectors_in_input_order():
 def test_costly_measures_are_added_on_request(db, cli):
     run = db.run(planted()[0], "leiden")
     assert "partial_connectivity" not in run.scores
-    expected = gc.partial_connectivity(run.score_graph, run)
+    expected = gc.partial_connectivity(run.scores.graph(), run)
     assert run.score("partial_connectivity") == run.score("partial_connectivity") == {"partial_connectivity": expected}
     assert len(json.loads(cli("score", 1, "--measure", "dunn", "--format", "json"))) == 18
     (row,) = db.sql_arrow("FROM run_scores").to_pylist()
@@ -36,7 +36,7 @@ def test_costly_measures_are_added_on_request(db, cli):
 def test_what_is_far_from_linear_waits_until_it_is_asked_for(db, monkeypatch):
     texts, _ = planted()
     expected = gc.cluster(texts, "leiden").scores["silhouette"]
-    monkeypatch.setattr("graphclust.measures.sharing._FREE_STEPS", -1e12)
+    monkeypatch.setattr("graphclust.measures.context._FREE_STEPS", -1e12)
     run = db.run(texts, "leiden")
     assert run.scores["silhouette"] is None and "on request" in run.scores.reason("silhouette")
     db.get_run().score("silhouette")

@@ -1,17 +1,17 @@
 import pytest
 
 import graphclust as gc
-from graphclust.corpus import Corpus
+from graphclust.api import pipeline_for
 from graphclust.model.coerce import as_clustering
-from graphclust.model.documents import Documents
-from graphclust.naming.describe import describe
+from graphclust.text.settings import TextSettings
 from tests.examples import sample
 
 
 def described(texts, labels):
-    corpus = Corpus(Documents(texts))
-    found = as_clustering(labels, corpus.items)
-    return describe(gc.Clustering.from_rows(corpus.items, found.row, found.cluster), corpus).clusters
+    pipeline = pipeline_for(texts, {})
+    found = as_clustering(labels, pipeline.documents.items)
+    unnamed = gc.Clustering.from_rows(found.items, found.row, found.cluster)
+    return pipeline.describe(gc.Hierarchy((unnamed,)), TextSettings()).clustering.clusters
 
 
 def test_a_name_is_the_shared_phrase_in_its_usual_spelling():

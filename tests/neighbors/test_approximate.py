@@ -2,12 +2,9 @@ import numpy as np
 import pytest
 
 import graphclust as gc
-from graphclust.corpus import Corpus, parts
-from graphclust.model.documents import Documents
-from graphclust.neighbors import approximate, descent
-from graphclust.neighbors import exact as search
+from graphclust.neighbors import approximate, descent, exact as search
 from graphclust.neighbors.exact import Neighbors
-from tests.examples import WORDS, planted
+from tests.examples import WORDS, features, planted
 
 TEXTS, CLASSES = planted(topics=10, each=150, length=40)
 
@@ -28,13 +25,13 @@ def assert_near_exact(found, rows, k):
 
 
 def test_sparse_lists_have_true_weights_and_miss_little():
-    vectors = Corpus(Documents(TEXTS)).vectors
+    vectors = features(TEXTS).unit_vectors
     assert_near_exact(approximate.approximate_neighbors(vectors, 10), vectors.toarray(), 10)
 
 
 def test_a_text_of_only_common_words_still_gets_its_true_neighbours(monkeypatch):
     monkeypatch.setattr(approximate, "_SHARED_TERMS_KEPT", 0.0001)
-    vectors = Corpus(Documents(TEXTS)).vectors
+    vectors = features(TEXTS).unit_vectors
     assert_near_exact(approximate.approximate_neighbors(vectors, 10), vectors.toarray(), 10)
 
 
@@ -67,13 +64,12 @@ def test_tiny_collections(texts):
     assert gc.cluster(texts, exact=False).labels.tolist() == gc.cluster(texts).labels.tolist()
 
 
-def test_releasing_parts_and_searching_in_batches_change_nothing(db, monkeypatch):
+def test_searching_in_batches_changes_nothing(db, monkeypatch):
     footer = " ".join(WORDS[-9:])
     texts = [f"{text}. {footer}" if row % 3 else text for row, text in enumerate(TEXTS[::3])]
     texts += [f"{texts[0]} {word}" for word in WORDS[-60:-20]]
     other = gc.Database("other.duckdb")
-    assert other.run(texts).corpus.drops_boilerplate
-    monkeypatch.setattr(parts, "_MAX_VERTICES_TO_KEEP_ALL", 10)
+    assert len(other.run(texts).features().corpus.boilerplate.affected)
     monkeypatch.setattr(search, "_CANDIDATES_AT_ONCE", 200)
     db.run(texts)
     for query in ("SELECT source, target FROM edges", "FROM term_counts", "SELECT name, size, keywords FROM clusters"):

@@ -52,7 +52,7 @@ def test_a_query_selects_a_graph(cli, db):
     nx.to_pandas_edgelist(NOVEL).to_parquet("edges.parquet")
     cli("run", "--graph-sql", "FROM 'edges.parquet'")
     heavy = db.graph_from_sql("SELECT source, target, weight FROM edges WHERE weight > ?", [5])
-    assert db.run(heavy).score_graph.edge_count == sum(weight > 5 for *_, weight in NOVEL.edges(data="weight"))
+    assert db.run(heavy).scores.graph().edge_count == sum(weight > 5 for *_, weight in NOVEL.edges(data="weight"))
     with pytest.raises(gc.InputError, match="needs the columns source and target"):
         db.graph_from_sql("SELECT 1 AS a")
 

@@ -97,7 +97,7 @@ def test_a_weight_has_its_own_graph_and_shares_the_scoring_graph(db):
     usual, other = db.run(SAMPLE, "leiden"), db.run(SAMPLE, "leiden", structure_weight=0)
     assert usual.graph_id != other.graph_id
     assert usual.score_graph_id == other.score_graph_id
-    assert db.get_run(other.run_id).corpus.options["structure_weight"] == 0
+    assert db.get_run(other.run_id).settings.structure_weight == 0
     with pytest.raises(gc.InputError, match="for process models"):
         gc.cluster(["red apples"], structure_weight=0.5)
 

@@ -42,7 +42,7 @@ def test_every_run_opens_and_the_file_takes_new_ones(version):
         stored = {(row[1], row[2], id_of[row[3]]) for row in before["level_memberships"] if row[0] == run_id}
         levels = [run.at_level(level).clusters for level in range(len(run.levels))]
         assert {(at, c.id, str(id)) for at, clusters in enumerate(levels) for c in clusters for id in c} == stored
-        assert gc.expected_density(run.score_graph, run) == pytest.approx(run.scores["expected_density"])
+        assert gc.expected_density(run.scores.graph(), run) == pytest.approx(run.scores["expected_density"])
     assert db.get_study(1).verdict
     assert db.search("coral", run=1).hits
 

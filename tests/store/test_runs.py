@@ -1,13 +1,11 @@
 import datetime
 import json
-from dataclasses import replace
 
 import duckdb
 import numpy as np
 import pytest
 
 import graphclust as gc
-from graphclust.corpus import features, graphs
 from graphclust.store import runs
 from tests.examples import member_sets, planted
 
@@ -58,8 +56,8 @@ def test_everything_is_in_reach_of_a_bare_connection(db):
 
 def test_a_stored_graph_is_reused_whatever_the_classes_and_the_row_order(db, monkeypatch):
     first = db.run(TABLE, label="class")
-    monkeypatch.setattr(graphs, "neighbor_lists", None)
-    monkeypatch.setattr(features, "count_terms", None)
+    monkeypatch.setattr("graphclust.graph.rules.neighbor_lists", None)
+    monkeypatch.setattr("graphclust.text.corpus.count_terms", None)
     corrected = {name: column[::-1] for name, column in (TABLE | {"class": [1] * 163}).items()}
     second, third = db.run(corrected, label="class"), db.run(TABLE, "majorclust", label="class", language="english")
     assert first.graph_id == second.graph_id == third.score_graph_id
@@ -76,18 +74,18 @@ def test_runs_on_different_graphs_are_scored_on_the_same_one(db):
 
 
 def test_overlap_and_levels_are_stored_and_the_views_show_the_chosen_level(db):
-    @gc.algorithm("ladder")
-    def ladder(graph):
+    @gc.algorithm("nested")
+    def nested(graph):
         everyone = np.arange(graph.vertex_count)
         strength = np.r_[np.full(160, 0.5), 0.9]
         middle = gc.Clustering.from_vertices(graph.items, np.r_[everyone, 0], np.r_[everyone % 2, 1], strength)
         coarse, fine = (gc.Clustering.from_labels(graph.items, everyone % size) for size in (1, 4))
-        return replace(middle, coarser=(coarse,), finer=(fine,))
+        return gc.Hierarchy((coarse, middle, fine), chosen=1)
 
     try:
-        db.run(TEXTS, "ladder")
+        db.run(TEXTS, "nested")
     finally:
-        gc.ALGORITHMS.remove("ladder")
+        gc.ALGORITHMS.remove("nested")
     assert (count(db, "clusters"), count(db, "memberships"), count(db, "memberships WHERE is_primary")) == (2, 161, 160)
     run = db.get_run()
     assert (run.level, run.levels, len(run.at_level(2).clusters)) == (1, [1, 2, 4], 4)

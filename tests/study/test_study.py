@@ -9,7 +9,8 @@ from scipy import stats
 
 import graphclust as gc
 from benchmarks import study_baseline
-from graphclust.corpus import Corpus
+from graphclust.cache import ArtifactCache
+from graphclust.pipeline import Pipeline
 from graphclust.study import grid, running, sweep
 from tests.examples import planted
 
@@ -29,11 +30,11 @@ def by_point(study):
 
 
 def test_the_default_grid(stored):
-    corpus = stored[0].get_run().corpus
-    points = grid.make_grid({}, {}, corpus).points
+    run = stored[0].get_run()
+    points = grid.make_grid({}, {}, run.documents).points
     assert len(points) == 20 * 8 * 22
     assert {point.options["k"] for point in points if point.algorithm == "kmeans"} == {3}
-    assert len(sweep._families(corpus, points)) == 8 * 8
+    assert len(sweep._families(Pipeline(run.cache), points)) == 8 * 8
 
 
 def test_every_point_is_a_run_on_the_graph_of_its_encoding(stored):
@@ -45,8 +46,8 @@ def test_every_point_is_a_run_on_the_graph_of_its_encoding(stored):
         run = db.get_run(
             study.runs.query("algorithm == @algorithm and weighting == 'ltn' and vocabulary == 20")["run_id"].max()
         )
-        assert run.score_graph.key == gc.similarity_graph(TEXTS, weighting="ltc", vocabulary=20).key
-        assert gc.expected_density(run.score_graph, run) == pytest.approx(run.scores["expected_density"])
+        assert run.scores.graph().key == gc.similarity_graph(TEXTS, weighting="ltc", vocabulary=20).key
+        assert gc.expected_density(run.scores.graph(), run) == pytest.approx(run.scores["expected_density"])
         alone = gc.cluster(TEXTS, algorithm, label=CLASSES, **run.options)
         assert (alone.labels.tolist(), alone.parameters) == (run.labels.tolist(), run.parameters)
         assert [(c.name, c.keywords) for c in alone.clusters] == [(c.name, c.keywords) for c in run.clusters]
@@ -54,8 +55,8 @@ def test_every_point_is_a_run_on_the_graph_of_its_encoding(stored):
 
 def test_the_plain_script_agrees(stored):
     db, study = stored
-    corpus = db.get_run().corpus.for_scoring
-    given = corpus.counts.matrix.toarray(), corpus.classes.vertex_labels
+    run = db.get_run()
+    given = run.features().corpus.stripped.matrix.toarray(), run.documents.reference.vertex_labels
     theirs = study_baseline.study(*given, ["ltc", "ltn"], SMALL["vocabulary"], SMALL["noise"])
     for run in study.runs.query("algorithm == 'artificial' and weighting != 'bnc'").to_dict("records"):
         expected = theirs[run["weighting"], run["vocabulary"], json.loads(run["options"]).get("noise", 0)]
@@ -107,11 +108,11 @@ def test_figures_carry_run_ids_and_the_ideal_line(stored, tmp_path):
 def test_an_interrupted_study_carries_on(db, stored, monkeypatch):
     computed, compute = [], sweep._outcome
 
-    def counting(corpus, point, *rest):
+    def counting(pipeline, point, *rest):
         if len(computed) == 6 and not resumed:
             raise KeyboardInterrupt
         computed.append(repr(point))
-        return compute(corpus, point, *rest)
+        return compute(pipeline, point, *rest)
 
     monkeypatch.setenv("GRAPHCLUST_THREADS", "1")
     monkeypatch.setattr(sweep, "_outcome", counting)
@@ -132,12 +133,12 @@ def test_an_interrupted_study_carries_on(db, stored, monkeypatch):
 
 
 def test_no_graph_is_built_twice(db, monkeypatch):
-    built, graph_by = [], Corpus.graph_by
+    built, find_or_build = [], ArtifactCache.graph
 
-    def recording(corpus, rule, make):
-        return graph_by(corpus, rule, lambda: built.append(repr((corpus.for_cosines.options, rule))) or make())
+    def recording(cache, key, make):
+        return find_or_build(cache, key, lambda: built.append(key) or make())
 
-    monkeypatch.setattr(Corpus, "graph_by", recording)
+    monkeypatch.setattr(ArtifactCache, "graph", recording)
     algorithms = {"stars": {"threshold": [0.1, 0.2]}, "cliques": {"threshold": 0.2}, "majorclust": {"seed": "0..3"}}
     db.study(TEXTS, weighting="ntc,mtn", vocabulary=100, algorithms=algorithms, label=CLASSES)
     assert len(built) == len(set(built)) == len(db.sql("FROM graphs")) == 4

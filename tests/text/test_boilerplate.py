@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 import graphclust as gc
-from graphclust.pipeline import read_corpus
-from tests.examples import planted, sample
+from tests.examples import features, planted, sample
 
 NOTICE = "This message is confidential and meant only for its addressee; delete every copy from your mailbox."
 FOOTERS = [NOTICE, "Copyright {year} Northfield Press. All rights reserved.", "-- Sent from my phone"]
@@ -19,22 +18,23 @@ def with_footers(texts):
     ]
 
 
-def bags(corpus):
+def bags(result):
     """Each row's terms and their counts."""
-    matrix, terms = corpus.counts.matrix[corpus.items.vertex], corpus.counts.terms
+    counts = result.features().counts
+    matrix, terms = counts.matrix[result.documents.items.vertex], counts.terms
     return [{terms[term]: count for term, count in zip(row.indices, row.data, strict=True)} for row in matrix]
 
 
 @pytest.mark.parametrize("texts", [sample()[0], planted(each=60, length=5)[0]], ids=["abstracts", "short"])
 def test_footers_leave_the_counts_as_they_were(texts):
-    assert bags(read_corpus(with_footers(texts), {})) == bags(read_corpus(texts, {}))
+    assert bags(gc.cluster(with_footers(texts))) == bags(gc.cluster(texts))
 
 
 def test_a_template_around_the_text():
     texts = planted(length=6)[0]
     opening = "Dear support team, I am writing about a problem with my account:"
     framed = [f"{opening} {text}. {NOTICE}" if row % 2 else text for row, text in enumerate(texts)]
-    assert bags(read_corpus(framed, {})) == bags(read_corpus(texts, {}))
+    assert bags(gc.cluster(framed)) == bags(gc.cluster(texts))
 
 
 def test_they_can_be_kept():
@@ -42,17 +42,17 @@ def test_they_can_be_kept():
     spoilt = with_footers(texts)
     dropped, kept = (gc.cluster(spoilt, label=classes, keep_boilerplate=keep) for keep in (False, True))
     assert dropped.scores["f_measure"] > kept.scores["f_measure"] + 0.05
-    assert any("mailbox" in bag for bag in bags(kept.corpus))
+    assert any("mailbox" in bag for bag in bags(kept))
 
 
 def test_near_copies_and_ordinary_texts_are_left_whole():
     texts = sample()[0]
-    assert not read_corpus(texts, {}).drops_boilerplate
-    assert not read_corpus(texts + [f"{texts[0]} Ticket t{copy}" for copy in range(200)], {}).drops_boilerplate
+    assert not len(features(texts).corpus.boilerplate.affected)
+    assert not len(features(texts + [f"{texts[0]} Ticket t{copy}" for copy in range(200)]).corpus.boilerplate.affected)
 
 
 def test_a_text_of_nothing_else_keeps_it():
-    assert "mailbox" in bags(read_corpus([*with_footers(sample()[0]), NOTICE], {}))[-1]
+    assert "mailbox" in bags(gc.cluster([*with_footers(sample()[0]), NOTICE]))[-1]
 
 
 def test_stored_reported_and_still_searchable(cli, db):
@@ -62,7 +62,7 @@ def test_stored_reported_and_still_searchable(cli, db):
     assert f"Boilerplate set aside in {sum(chr(10) in text for text in texts)} documents" in printed
     assert "This message is confidential" in printed
     run = db.get_run()
-    assert bags(run.corpus) == bags(read_corpus(sample()[0], {}))
+    assert bags(run) == bags(gc.cluster(sample()[0]))
     assert len(db.search("addressee").hits) == sum(NOTICE in text for text in texts)
 
 

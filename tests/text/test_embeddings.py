@@ -83,11 +83,11 @@ def test_a_model_in_a_folder(model, cli):
     network, tokenizer, _ = sentence_model._files(DEFAULT_MODEL)
     Path("mine").mkdir()
     shutil.copy(network, "mine/model.onnx"), shutil.copy(tokenizer, "mine")
-    mean = gc.cluster(ANIMALS, model="mine").corpus.embeddings
+    mean = gc.cluster(ANIMALS, model="mine").features().embeddings
     assert np.array_equal(mean.vectors, embed_texts(sorted(ANIMALS), DEFAULT_MODEL))
     Path("mine/1_Pooling").mkdir()
     Path("mine/1_Pooling/config.json").write_text('{"pooling_mode_cls_token": true}')
-    first_token = gc.cluster(ANIMALS, model="mine").corpus.embeddings
+    first_token = gc.cluster(ANIMALS, model="mine").features().embeddings
     assert first_token.model != mean.model
     assert not np.allclose(first_token.vectors, mean.vectors)
     Path("mine/model.onnx").write_text("broken")

@@ -5,7 +5,7 @@ import pytest
 
 import graphclust as gc
 from graphclust.text.tokens import tokenize
-from tests.examples import WORDS, planted, sample
+from tests.examples import WORDS, features, planted, sample
 
 every_algorithm = pytest.mark.parametrize("algorithm", [n for n, a in gc.ALGORITHMS.items() if not a.uses_labels])
 
@@ -54,6 +54,6 @@ def test_entities_in_snippets_are_no_words():
 
 @pytest.mark.parametrize(("count", "weighting", "ratio"), [(40, "lrc", 0.5), (40, "ltc", 1), (600, "lrc", 1)])
 def test_vague_words_weigh_half_in_a_page_of_snippets(count, weighting, ratio):
-    corpus = gc.cluster(["home zebra", *WORDS[: count - 1]], "stc", weighting=weighting).corpus
-    home, zebra = (corpus.vectors[:, [corpus.counts.terms.index(term)]].sum() for term in ("home", "zebra"))
+    found = features(["home zebra", *WORDS[: count - 1]], weighting=weighting)
+    home, zebra = (found.word_vectors[:, [found.counts.terms.index(term)]].sum() for term in ("home", "zebra"))
     assert np.isclose(home / zebra, ratio)

@@ -36,8 +36,8 @@ def test_transition_point_against_a_plain_loop(seed, percent):
 def test_a_cut_shapes_the_clustering_but_not_the_scoring_graph(db):
     whole, same, cut = (db.run(sample()[0], "leiden", vocabulary=percent) for percent in (None, 100, 5))
     assert whole.graph_id == same.graph_id == cut.score_graph_id != cut.graph_id
-    terms = np.count_nonzero(whole.corpus.counts.document_frequency)
-    assert np.count_nonzero(db.get_run().corpus.counts.document_frequency) == math.ceil(terms * 0.05)
+    terms = np.count_nonzero(whole.features().counts.document_frequency)
+    assert np.count_nonzero(db.get_run().features().counts.document_frequency) == math.ceil(terms * 0.05)
     assert cut.assign(sample()[0][:20]).labels.tolist() == cut.labels[:20].tolist()
 
 

@@ -79,7 +79,7 @@ def _offer_new() -> None:
         with markup.errors_shown():
             with controls.showing_progress():
                 source, grid = rewound([upload] if upload else []), _SHORT_GRID if is_short else {}
-                study = stored.database().study(source, **(reading or {}), **grid)
+                study = stored.database().study(source, grid, **(reading or {}))
             address.open_page("Study", study=study.study_id)
 
 

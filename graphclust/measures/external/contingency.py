@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from graphclust.measures.context import ScoringContext, memoized
 from graphclust.measures.groups import Groups
-from graphclust.measures.sharing import shared
 from graphclust.model.clustering import Clustering
 from graphclust.model.errors import UndefinedMeasure
 
@@ -32,30 +32,30 @@ class Contingency:
 
     def by_row(self, values: np.ndarray, row_count: int) -> np.ndarray:
         """From a value for each labelled document, one for each row; NaN where it has no class."""
-        spread = np.full(row_count, np.nan)
-        spread[self.labelled] = values
-        return spread
+        by_row = np.full(row_count, np.nan)
+        by_row[self.labelled] = values
+        return by_row
 
 
-@shared
-def contingency(classes: Clustering, clustering: Clustering) -> Contingency:
+@memoized
+def contingency(classes: Clustering, context: ScoringContext) -> Contingency:
     """With every membership."""
     has_class = classes.labels >= 0
     if not has_class.any():
         raise UndefinedMeasure("No document has a reference class.")
-    return _crossed(np.flatnonzero(has_class), _among(classes, has_class), _among(clustering, has_class))
+    return _crossed(np.flatnonzero(has_class), _among(classes, has_class), _among(context.clustering, has_class))
 
 
-@shared
-def primary_contingency(classes: Clustering, clustering: Clustering) -> Contingency:
+@memoized
+def primary_contingency(classes: Clustering, context: ScoringContext) -> Contingency:
     """With each document in one class and one cluster."""
-    whole = contingency(classes, clustering)
+    whole = contingency(classes, context)
     return _crossed(whole.labelled, whole.classes.partition, whole.clusters.partition) if whole.overlap else whole
 
 
 def _among(clustering: Clustering, rows: np.ndarray) -> Groups:
-    kept, place = rows[clustering.row], np.cumsum(rows) - 1
-    members = place[clustering.row[kept]]
+    kept, index = rows[clustering.row], np.cumsum(rows) - 1
+    members = index[clustering.row[kept]]
     return Groups.of(clustering.cluster[kept], members, clustering.labels[rows], clustering.cluster_count)
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphclust.measures import measure
+from graphclust.measures import contextual_measure
+from graphclust.measures.context import ScoringContext
 from graphclust.measures.external.contingency import Contingency, contingency
 from graphclust.model.clustering import Clustering
 from graphclust.model.coerce import ClusteringLike, as_pair, cluster_numbers
@@ -24,28 +25,28 @@ class ClassMatch:
     f: float
 
 
-@measure("f_measure", needs="classes", baseline="f_measure_baseline, the score of one cluster")
-def f_measure(classes: Clustering, clustering: Clustering) -> float:
+@contextual_measure("f_measure", needs="classes", baseline="f_measure_baseline, the score of one cluster")
+def f_measure(classes: Clustering, context: ScoringContext) -> float:
     """How well each class is matched by its best cluster, from 0 to 1, weighted by class size.
 
     Only the documents that have a class are scored. `class_matches` gives the figures for each class.
     """
-    table = contingency(classes, clustering)
+    table = contingency(classes, context)
     f, best = _best_cells(table)
     return table.classes.mean(f[best])
 
 
-@measure("f_measure_baseline", needs="classes", better=None)
-def f_measure_baseline(classes: Clustering, clustering: Clustering) -> float:
+@contextual_measure("f_measure_baseline", needs="classes", better=None)
+def f_measure_baseline(classes: Clustering, context: ScoringContext) -> float:
     """The F-measure of putting everything in one cluster. It is high when one class dominates."""
-    groups = contingency(classes, clustering).classes
+    groups = contingency(classes, context).classes
     return groups.mean(2 * groups.sizes / (groups.sizes + len(groups.labels)))
 
 
 def class_matches(classes: ClusteringLike, clustering: ClusteringLike) -> list[ClassMatch]:
     """Precision, recall and F of each class's best cluster, the largest class first."""
     reference, found = as_pair(classes, clustering)
-    table = contingency(reference, found)
+    table = contingency(reference, ScoringContext(found))
     f, best = _best_cells(table)
     cluster_label = {number: label for label, number in cluster_numbers(clustering, found).items()}
     class_numbers = cluster_numbers(classes, reference)

@@ -2,24 +2,25 @@
 
 import numpy as np
 
-from graphclust.measures import measure
+from graphclust.measures import contextual_measure
+from graphclust.measures.context import ScoringContext
 from graphclust.measures.external.contingency import Contingency, primary_contingency
 from graphclust.model.clustering import Clustering
 from graphclust.model.ragged import offsets_of, spans
 
 
-@measure("nmi", needs="classes", baseline="0 for one cluster; it rises with the number of clusters")
-def nmi(classes: Clustering, clustering: Clustering) -> float:
+@contextual_measure("nmi", needs="classes", baseline="0 for one cluster; it rises with the number of clusters")
+def nmi(classes: Clustering, context: ScoringContext) -> float:
     """Normalised mutual information of classes and clusters, from 0 to 1."""
-    table = primary_contingency(classes, clustering)
+    table = primary_contingency(classes, context)
     information, entropy = _information_and_entropy(table)
     return 1.0 if table.identical else information / entropy
 
 
-@measure("ami", needs="classes", baseline="0 for one cluster, and for random clusters")
-def ami(classes: Clustering, clustering: Clustering) -> float:
+@contextual_measure("ami", needs="classes", baseline="0 for one cluster, and for random clusters")
+def ami(classes: Clustering, context: ScoringContext) -> float:
     """Mutual information adjusted for chance, up to 1."""
-    table = primary_contingency(classes, clustering)
+    table = primary_contingency(classes, context)
     if table.identical:
         return 1.0
     information, entropy = _information_and_entropy(table)

@@ -3,7 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from graphclust.measures import measure
+from graphclust.measures import contextual_measure
+from graphclust.measures.context import ScoringContext
 from graphclust.measures.external.contingency import Contingency, contingency, primary_contingency
 from graphclust.measures.groups import ratio
 from graphclust.model.clustering import Clustering
@@ -18,22 +19,22 @@ def _purities(table: Contingency) -> np.ndarray:
     return ratio(largest, table.clusters.sizes)
 
 
-@measure(
+@contextual_measure(
     "purity",
     needs="classes",
     baseline=f"{_LARGEST_CLASS}; 1 for all singletons",
-    per_cluster=lambda classes, found: _purities(contingency(classes, found))[: found.cluster_count],
+    per_cluster=lambda classes, context: _purities(contingency(classes, context))[: context.clustering.cluster_count],
 )
-def purity(classes: Clustering, clustering: Clustering) -> float:
+def purity(classes: Clustering, context: ScoringContext) -> float:
     """The share of a cluster's documents that are of its commonest class, averaged over the clusters by size."""
-    table = contingency(classes, clustering)
+    table = contingency(classes, context)
     return table.clusters.mean(_purities(table))
 
 
-@measure("accuracy", needs="classes", baseline=_LARGEST_CLASS)
-def accuracy(classes: Clustering, clustering: Clustering) -> float:
+@contextual_measure("accuracy", needs="classes", baseline=_LARGEST_CLASS)
+def accuracy(classes: Clustering, context: ScoringContext) -> float:
     """The share of the documents that are right under the best one-to-one matching of clusters to classes."""
-    table = primary_contingency(classes, clustering)
+    table = primary_contingency(classes, context)
     best = best_in_each(table.of_class, table.count, table.classes.count)
     best = best[best >= 0]
     uncontested = np.bincount(table.cluster[best]).max() == 1

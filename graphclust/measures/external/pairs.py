@@ -10,10 +10,10 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from graphclust.measures import measure
+from graphclust.measures import contextual_measure
+from graphclust.measures.context import ScoringContext, memoized
 from graphclust.measures.external.contingency import Contingency, contingency, primary_contingency
 from graphclust.measures.points import Products
-from graphclust.measures.sharing import afford, shared
 from graphclust.model.clustering import Clustering
 
 
@@ -24,10 +24,10 @@ class _Pairs:
     joint: np.ndarray  # [i, j]: the pairs of different documents that share i classes and j clusters
 
 
-@shared
-def _pairs(table: Contingency) -> _Pairs:
+@memoized
+def _pairs(table: Contingency, context: ScoringContext) -> _Pairs:
     if table.overlap:
-        return _overlapping_pairs(table)
+        return _overlapping_pairs(table, context)
     classes, clusters = table.classes, table.clusters
     cells = table.of_class * clusters.count + table.cluster
     common = table.count[np.searchsorted(cells, classes.labels * clusters.count + clusters.labels)]
@@ -37,14 +37,14 @@ def _pairs(table: Contingency) -> _Pairs:
     return _Pairs(common / cluster_size, common / class_size, joint.reshape(2, 2))
 
 
-def _overlapping_pairs(table: Contingency) -> _Pairs:
+def _overlapping_pairs(table: Contingency, context: ScoringContext) -> _Pairs:
     """Documents with the same classes and clusters are of one kind, and only kinds are compared."""
     held = sparse.vstack([table.classes.matrix, table.clusters.matrix]).tocsc()
     ends, kind_of = held.indptr.tolist(), dict[bytes, int]()
     signatures = (held.indices[start:stop].tobytes() for start, stop in pairwise(ends))
     kind = np.array([kind_of.setdefault(signature, len(kind_of)) for signature in signatures])
     _, first, copies = np.unique(kind, return_index=True, return_counts=True)
-    afford(20 * len(first) ** 2, held.nnz)
+    context.afford(20 * len(first) ** 2, held.nnz)
 
     classes, clusters = (groups.matrix.T.tocsr()[first] for groups in (table.classes, table.clusters))
     own_classes, own_clusters = np.diff(classes.indptr), np.diff(clusters.indptr)
@@ -72,42 +72,42 @@ def _agreement_beyond_chance(joint: np.ndarray) -> float:
     return (shares.trace() - chance) / (1 - chance)
 
 
-@measure("ari", needs="classes", baseline="0 for one cluster, and for random clusters")
-def ari(classes: Clustering, clustering: Clustering) -> float:
+@contextual_measure("ari", needs="classes", baseline="0 for one cluster, and for random clusters")
+def ari(classes: Clustering, context: ScoringContext) -> float:
     """Adjusted Rand index: the agreement, beyond chance, on which pairs belong together; up to 1."""
-    return _agreement_beyond_chance(_pairs(primary_contingency(classes, clustering)).joint)
+    return _agreement_beyond_chance(_pairs(primary_contingency(classes, context), context).joint)
 
 
-@measure("omega", needs="classes", baseline="0 for one cluster; the same as ari where nothing overlaps")
-def omega(classes: Clustering, clustering: Clustering) -> float:
+@contextual_measure("omega", needs="classes", baseline="0 for one cluster; the same as ari where nothing overlaps")
+def omega(classes: Clustering, context: ScoringContext) -> float:
     """The agreement, beyond chance, on how many groups each pair shares; up to 1."""
-    return _agreement_beyond_chance(_pairs(contingency(classes, clustering)).joint)
+    return _agreement_beyond_chance(_pairs(contingency(classes, context), context).joint)
 
 
-def _precisions(classes: Clustering, clustering: Clustering) -> np.ndarray:
-    table = contingency(classes, clustering)
-    return table.by_row(_pairs(table).precision, len(classes.items))
+def _precisions(classes: Clustering, context: ScoringContext) -> np.ndarray:
+    table = contingency(classes, context)
+    return table.by_row(_pairs(table, context).precision, len(classes.items))
 
 
-def _recalls(classes: Clustering, clustering: Clustering) -> np.ndarray:
-    table = contingency(classes, clustering)
-    return table.by_row(_pairs(table).recall, len(classes.items))
+def _recalls(classes: Clustering, context: ScoringContext) -> np.ndarray:
+    table = contingency(classes, context)
+    return table.by_row(_pairs(table, context).recall, len(classes.items))
 
 
-@measure("bcubed_precision", needs="classes", baseline="1 for all singletons", per_document=_precisions)
-def bcubed_precision(classes: Clustering, clustering: Clustering) -> float:
+@contextual_measure("bcubed_precision", needs="classes", baseline="1 for all singletons", per_document=_precisions)
+def bcubed_precision(classes: Clustering, context: ScoringContext) -> float:
     """Extended BCubed: how many of the documents that share a cluster with one also share its class."""
-    return _pairs(contingency(classes, clustering)).precision.mean()
+    return _pairs(contingency(classes, context), context).precision.mean()
 
 
-@measure("bcubed_recall", needs="classes", baseline="1 for one cluster", per_document=_recalls)
-def bcubed_recall(classes: Clustering, clustering: Clustering) -> float:
+@contextual_measure("bcubed_recall", needs="classes", baseline="1 for one cluster", per_document=_recalls)
+def bcubed_recall(classes: Clustering, context: ScoringContext) -> float:
     """Extended BCubed: how many of the documents that share a class with one also share its cluster."""
-    return _pairs(contingency(classes, clustering)).recall.mean()
+    return _pairs(contingency(classes, context), context).recall.mean()
 
 
-@measure("bcubed", needs="classes")
-def bcubed(classes: Clustering, clustering: Clustering) -> float:
+@contextual_measure("bcubed", needs="classes")
+def bcubed(classes: Clustering, context: ScoringContext) -> float:
     """The harmonic mean of extended BCubed precision and recall, from 0 to 1. It allows for overlap."""
-    found = _pairs(contingency(classes, clustering))
+    found = _pairs(contingency(classes, context), context)
     return 2 / (1 / found.precision.mean() + 1 / found.recall.mean())

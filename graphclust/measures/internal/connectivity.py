@@ -10,21 +10,20 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from graphclust.measures import measure
-from graphclust.measures.groups import Groups, vertex_groups
+from graphclust.measures import contextual_measure
+from graphclust.measures.context import ScoringContext, memoized
+from graphclust.measures.groups import Groups
 from graphclust.measures.points import flat
-from graphclust.measures.sharing import shared
-from graphclust.model.clustering import Clustering
 from graphclust.model.graph import Graph
 from graphclust.model.ragged import spans
 from graphclust.runtime.kernels import kernel
 
 
-@shared
-def _minimum_cuts(graph: Graph, clustering: Clustering) -> np.ndarray:
+@memoized
+def _minimum_cuts(graph: Graph, context: ScoringContext) -> np.ndarray:
     from scipy.sparse.csgraph import connected_components
 
-    groups = vertex_groups(clustering)
+    groups = context.groups
     edges, group, cuts = _side_by_side(graph, groups), groups.group, np.full(groups.count, np.inf)
     while True:
         divided = np.bincount(group, minlength=groups.count)[group] > 1
@@ -41,13 +40,13 @@ def _minimum_cuts(graph: Graph, clustering: Clustering) -> np.ndarray:
         group = group[np.unique(merged, return_index=True)[1]]
 
 
-@measure("partial_connectivity", baseline="0 for all singletons", on_request=True, per_cluster=_minimum_cuts)
-def partial_connectivity(graph: Graph, clustering: Clustering) -> float:
+@contextual_measure("partial_connectivity", baseline="0 for all singletons", on_request=True, per_cluster=_minimum_cuts)
+def partial_connectivity(graph: Graph, context: ScoringContext) -> float:
     """Lambda: the sum over the clusters of their size times the weight of their minimum cut.
 
     The value of a single cluster is its cut, which is 0 if it has one member or falls into parts.
     """
-    return vertex_groups(clustering).sizes[: clustering.cluster_count] @ _minimum_cuts(graph, clustering)
+    return context.groups.sizes[: context.clustering.cluster_count] @ _minimum_cuts(graph, context)
 
 
 def _side_by_side(graph: Graph, groups: Groups) -> sparse.csr_array:

@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from graphclust.measures import MEASURES, measure
+from graphclust.measures import MEASURES, contextual_measure
+from graphclust.measures.context import ScoringContext, memoized
 from graphclust.measures.internal.scatter import Scatter, closest_centroids, scatter
 from graphclust.measures.points import Points, Products, distances
-from graphclust.measures.sharing import shared
 from graphclust.measures.sums import centroid_products
-from graphclust.model.clustering import Clustering
 from graphclust.model.coerce import ClusteringLike
 from graphclust.model.parameters import Parameter
 from graphclust.runtime import progress
@@ -34,35 +33,39 @@ def dunn(vectors: Any, clustering: ClusteringLike, separation: int = 1, diameter
 
     Separations 4 and 5 with diameter 3 need only the centroids. The others visit every pair of documents.
     """
-    return MEASURES[f"dunn_{_SEPARATION.check(separation)}{_DIAMETER.check(diameter)}"].function(vectors, clustering)
+    return MEASURES[f"dunn_{_SEPARATION.check(separation)}{_DIAMETER.check(diameter)}"].of(vectors, clustering)
 
 
 def _declare(separation: int, diameter: int) -> None:
-    def index(vectors: Points, clustering: Clustering) -> float:
-        around = scatter(vectors, clustering)
+    def index(vectors: Points, context: ScoringContext) -> float:
+        around = scatter(vectors, context)
         around.need_spread()
-        widest = 2 * np.nanmax(around.radius) if diameter == 3 else _over_pairs(around)[1][diameter]
+        widest = 2 * np.nanmax(around.radius) if diameter == 3 else _over_pairs(around, context)[1][diameter]
         if separation == 4:
-            return np.nanmin(closest_centroids(around)[0]) / widest
-        return (_to_other_centroids(around) if separation == 5 else _over_pairs(around)[0][separation]) / widest
+            return np.nanmin(closest_centroids(around, context)[0]) / widest
+        return (
+            _to_other_centroids(around, context) if separation == 5 else _over_pairs(around, context)[0][separation]
+        ) / widest
 
     index.__doc__ = f"Dunn index. Separation: {SEPARATIONS[separation]}. Diameter: {DIAMETERS[diameter]}."
-    measure(f"dunn_{separation}{diameter}", needs="vectors", on_request=(separation, diameter) != (4, 3))(index)
+    contextual_measure(f"dunn_{separation}{diameter}", needs="vectors", on_request=(separation, diameter) != (4, 3))(
+        index
+    )
 
 
 for _numbers in product(SEPARATIONS, DIAMETERS):
     _declare(*_numbers)
 
 
-@shared
-def _over_pairs(around: Scatter) -> tuple[dict[int, float], dict[int, float]]:
+@memoized
+def _over_pairs(around: Scatter, context: ScoringContext) -> tuple[dict[int, float], dict[int, float]]:
     """Separations 1, 2, 3 and 6 and diameters 1 and 2, in one pass: each cluster against itself and the later ones."""
     groups, matrix, squares = around.groups, around.points.matrix, around.points.squares
     products, filled = Products(matrix[groups.member]), np.flatnonzero(groups.sizes)
 
-    def of_cluster(place: int) -> list[float]:
-        first, sizes = groups.starts[filled[place]], groups.sizes[filled[place:]]
-        starts, later, size = groups.starts[filled[place:]] - first, groups.member[first:], sizes[0]
+    def of_cluster(index: int) -> list[float]:
+        first, sizes = groups.starts[filled[index]], groups.sizes[filled[index:]]
+        starts, later, size = groups.starts[filled[index:]] - first, groups.member[first:], sizes[0]
         nearest, farthest, summed = np.full(len(later), np.inf), np.zeros(len(later)), np.zeros(len(later))
         hausdorff = np.zeros(len(sizes))
         for rows in products.blocks(later[:size]):
@@ -82,11 +85,11 @@ def _over_pairs(around: Scatter) -> tuple[dict[int, float], dict[int, float]]:
     return dict(zip((1, 2, 3, 6), least, strict=True)), dict(zip((1, 2), greatest, strict=True))
 
 
-@shared
-def _to_other_centroids(around: Scatter) -> float:
+@memoized
+def _to_other_centroids(around: Scatter, context: ScoringContext) -> float:
     """Separation 5."""
     groups, points, means = around.groups, around.points, around.centroids
-    to_centroids, to_points = centroid_products(points, groups), Products(points.matrix)
+    to_centroids, to_points = centroid_products(points, groups, context), Products(points.matrix)
 
     def of_cluster(group: int) -> float:
         inward = distances(to_points.of(means.matrix, np.array([group]))[0], means.squares[group], points.squares)

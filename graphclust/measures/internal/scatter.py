@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from graphclust.measures import measure
-from graphclust.measures.groups import Groups, ratio, vertex_groups
+from graphclust.measures import contextual_measure
+from graphclust.measures.context import ScoringContext, memoized
+from graphclust.measures.groups import Groups, ratio
 from graphclust.measures.points import Points, distances
-from graphclust.measures.sharing import afford, shared
 from graphclust.measures.sums import Centroids, centroid_products, centroids
-from graphclust.model.clustering import Clustering
 from graphclust.model.errors import UndefinedMeasure
 
 
@@ -27,21 +26,21 @@ class Scatter:
             raise UndefinedMeasure("No cluster has two members that differ.")
 
 
-@shared
-def scatter(points: Points, clustering: Clustering) -> Scatter:
-    points, groups = points.centred, vertex_groups(clustering).partition
-    means = centroids(points, groups)
+@memoized
+def scatter(points: Points, context: ScoringContext) -> Scatter:
+    points, groups = points.centred, context.groups.partition
+    means = centroids(points, groups, context)
     away = distances(means.own, points.squares[groups.member], means.squares[groups.group])
     return Scatter(points, groups, means, groups.by_member(away), ratio(groups.totals(away), groups.sizes))
 
 
-@shared
-def closest_centroids(around: Scatter) -> tuple[np.ndarray, np.ndarray]:
+@memoized
+def closest_centroids(around: Scatter, context: ScoringContext) -> tuple[np.ndarray, np.ndarray]:
     """For each group that has members, the least d(c_i, c_j) and the greatest (s_i + s_j) / d(c_i, c_j)."""
     around.need_spread()
     means, filled = around.centroids, around.groups.sizes > 0
-    products, radius = centroid_products(around.points, around.groups), np.nan_to_num(around.radius)
-    afford(products.steps(means.matrix) + 8 * len(filled) ** 2, around.points.matrix.size)
+    products, radius = centroid_products(around.points, around.groups, context), np.nan_to_num(around.radius)
+    context.afford(products.steps(means.matrix) + 8 * len(filled) ** 2, around.points.matrix.size)
 
     def extremes(some: np.ndarray, table: np.ndarray) -> np.ndarray:
         apart = distances(table, means.squares[some, None], means.squares)
@@ -54,51 +53,53 @@ def closest_centroids(around: Scatter) -> tuple[np.ndarray, np.ndarray]:
     return found[0], found[1]
 
 
-def _within(points: Points, clustering: Clustering) -> np.ndarray:
-    around = scatter(points, clustering)
+def _within(points: Points, context: ScoringContext) -> np.ndarray:
+    around = scatter(points, context)
     return np.bincount(around.groups.labels, around.to_centroid**2, around.groups.count)
 
 
-def _between(points: Points, clustering: Clustering) -> np.ndarray:
-    around = scatter(points, clustering)
+def _between(points: Points, context: ScoringContext) -> np.ndarray:
+    around = scatter(points, context)
     groups, with_mean = around.groups, around.points.summed_products / len(around.to_centroid)
     products = groups.totals(with_mean[groups.member]) / np.maximum(groups.sizes, 1)
     return groups.sizes * distances(products, around.centroids.squares, with_mean.mean()) ** 2
 
 
-@measure(
+@contextual_measure(
     "ssw",
     needs="vectors",
     better="lower",
     baseline="ssb + ssw for one cluster, 0 for all singletons",
-    per_cluster=lambda points, found: _within(points, found)[: found.cluster_count],
-    per_document=lambda points, found: scatter(points, found).to_centroid[found.items.vertex] ** 2,
+    per_cluster=lambda points, context: _within(points, context)[: context.clustering.cluster_count],
+    per_document=lambda points, context: scatter(points, context).to_centroid[context.clustering.items.vertex] ** 2,
 )
-def ssw(vectors: Points, clustering: Clustering) -> float:
+def ssw(vectors: Points, context: ScoringContext) -> float:
     """The sum of squares within clusters: of each document's distance from its centroid."""
-    return _within(vectors, clustering).sum()
+    return _within(vectors, context).sum()
 
 
-@measure(
+@contextual_measure(
     "ssb",
     needs="vectors",
     baseline="0 for one cluster, ssb + ssw for all singletons",
-    per_cluster=lambda points, found: _between(points, found)[: found.cluster_count],
+    per_cluster=lambda points, context: _between(points, context)[: context.clustering.cluster_count],
 )
-def ssb(vectors: Points, clustering: Clustering) -> float:
+def ssb(vectors: Points, context: ScoringContext) -> float:
     """The sum of squares between clusters: of each centroid's distance from the mean, weighted by size."""
-    return _between(vectors, clustering).sum()
+    return _between(vectors, context).sum()
 
 
-@measure(
+@contextual_measure(
     "davies_bouldin",
     needs="vectors",
     better="lower",
-    per_cluster=lambda points, found: closest_centroids(scatter(points, found))[1][: found.cluster_count],
+    per_cluster=lambda points, context: closest_centroids(scatter(points, context), context)[1][
+        : context.clustering.cluster_count
+    ],
 )
-def davies_bouldin(vectors: Points, clustering: Clustering) -> float:
+def davies_bouldin(vectors: Points, context: ScoringContext) -> float:
     """The mean over the clusters of the worst ratio of two clusters' spread to the distance between them."""
-    worst = closest_centroids(scatter(vectors, clustering))[1]
+    worst = closest_centroids(scatter(vectors, context), context)[1]
     if np.isinf(worst).any():
         raise UndefinedMeasure("Two clusters have the same centroid.")
     return float(np.nanmean(worst))

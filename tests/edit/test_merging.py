@@ -1,6 +1,5 @@
 """Renaming, merging, choosing a level, repeating, and showing it all."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import networkx as nx
@@ -14,16 +13,16 @@ TEXTS, CLASSES = planted(each=12)
 
 
 @pytest.fixture
-def ladder():
-    @gc.algorithm("ladder")
-    def ladder(graph):
+def nested():
+    @gc.algorithm("nested")
+    def nested(graph):
         coarse, middle, fine = (
             gc.Clustering.from_labels(graph.items, np.arange(graph.vertex_count) % count) for count in (2, 4, 8)
         )
-        return replace(middle, coarser=(coarse,), finer=(fine,))
+        return gc.Hierarchy((coarse, middle, fine), chosen=1)
 
-    yield "ladder"
-    gc.ALGORITHMS.remove("ladder")
+    yield "nested"
+    gc.ALGORITHMS.remove("nested")
 
 
 def test_a_name_is_stored_and_inherited_even_through_a_stale_object(db):
@@ -61,21 +60,21 @@ def test_a_document_in_two_merged_clusters_is_a_member_once(db):
     assert imported.repeat("leiden").clusters == gc.cluster(TEXTS, "leiden").clusters
 
 
-def test_another_level_becomes_a_run_without_clustering_again(db, cli, ladder, monkeypatch):
-    run = db.run(TEXTS, ladder).rename(7, "tiny", level=2)
-    monkeypatch.setitem(vars(gc.ALGORITHMS[ladder]), "function", None)
+def test_another_level_becomes_a_run_without_clustering_again(db, cli, nested, monkeypatch):
+    run = db.run(TEXTS, nested).rename(7, "tiny", level=2)
+    monkeypatch.setitem(vars(gc.ALGORITHMS[nested]), "function", None)
     assert "tiny" in cli("show", 1, "--level", 2)
     assert cli("export", 1, "--level", 2).count(",tiny,") == 6
     cli("level", 1, 2)
     fine = db.get_run(2)
     assert (fine.level, fine.levels, fine.parent_id, fine.clusters[7].name) == (2, [2, 4, 8], 1, "tiny")
-    assert fine.scores["expected_density"] == gc.expected_density(run.score_graph, fine.labels)
+    assert fine.scores["expected_density"] == gc.expected_density(run.scores.graph(), fine.labels)
     assert db.sql("SELECT count(*) AS n FROM clusters WHERE run_id = 2").n[0] == 8
     assert run.merge([0, 1]).levels == [3, 8]
 
 
-def test_a_repeat_does_every_step_again(db, cli, ladder):
-    last = db.run(TEXTS, ladder).add(planted(1, each=2)[0]).choose_level(2).merge([1, 2], "pair").add(["the"])
+def test_a_repeat_does_every_step_again(db, cli, nested):
+    last = db.run(TEXTS, nested).add(planted(1, each=2)[0]).choose_level(2).merge([1, 2], "pair").add(["the"])
     assert "are the same as those of run 5" in cli("repeat", 5)
     again = db.get_run()
     assert (again.clusters, again.steps, again.collection_id) == (last.clusters, last.steps, last.collection_id)

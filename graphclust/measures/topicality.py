@@ -7,9 +7,6 @@ are topics, texts that are alike in one half of the vocabulary are alike in the 
 import numpy as np
 from scipy import sparse
 
-from graphclust.corpus import Corpus
-from graphclust.measures import measure
-from graphclust.model.clustering import Clustering
 from graphclust.model.errors import UndefinedMeasure
 from graphclust.model.ragged import evenly_spaced
 from graphclust.text.weights import unit_length
@@ -17,20 +14,12 @@ from graphclust.text.weights import unit_length
 _TEXTS_TRIED, _CANDIDATES = 400, 2000
 _MIN_TEXTS = 30
 _MAX_NEIGHBORS, _TEXTS_FOR_A_NEIGHBOR = 10, 25
-_STAND_INS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])  # places from the neighbour, among the texts ordered by length
+_CONTROLS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])  # offsets from the neighbour, among the texts ordered by length
 _STANDARD_ERRORS = 3
 
 
-@measure("topicality", needs="corpus", better=None, baseline="up to about 1 for words that were shuffled between texts")
-def topicality(corpus: Corpus, clustering: Clustering) -> float:
-    """Well above 1, the collection has topics. It is the same for every clustering.
-
-    Neighbours by one half of the terms are at least so many times as alike in the other half as chance makes them.
-    """
-    return corpus.once(lambda: _least_lift(corpus.unit_vectors), "topicality", corpus.for_cosines.settings)
-
-
-def _least_lift(vectors: sparse.csr_array) -> float:
+def topicality_of(vectors: sparse.csr_array) -> float:
+    """A split-half test: the lower confidence bound of the neighbours' lift over length-matched controls."""
     filled = np.flatnonzero(np.diff(vectors.indptr))
     if len(filled) < _MIN_TEXTS:
         raise UndefinedMeasure(f"It takes at least {_MIN_TEXTS} distinct texts.")
@@ -48,8 +37,8 @@ def _least_lift(vectors: sparse.csr_array) -> float:
         each, neighbor = _nearest(finding, k)
         # Long texts are like every other, so chance is taken from texts as long as the neighbour.
         by_length = np.lexsort((scrambled, np.diff(half.indptr)))
-        stand_ins = by_length[np.clip(np.argsort(by_length)[neighbor, None] + _STAND_INS, 0, len(by_length) - 1)]
-        usual = testing[each[:, None], stand_ins].sum(axis=1) / (stand_ins != tried[each, None]).sum(axis=1)
+        controls = by_length[np.clip(np.argsort(by_length)[neighbor, None] + _CONTROLS, 0, len(by_length) - 1)]
+        usual = testing[each[:, None], controls].sum(axis=1) / (controls != tried[each, None]).sum(axis=1)
         found += np.bincount(each, testing[each, neighbor], len(tried))
         chance += np.bincount(each, usual, len(tried))
     if not found.any():
