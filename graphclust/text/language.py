@@ -7,6 +7,7 @@ import Stemmer
 import stopwordsiso
 
 from graphclust.model.errors import InputError, brief
+from graphclust.runtime.bundled import DATA
 
 LANGUAGES = {
     "ar": "arabic", "ca": "catalan", "cs": "czech", "da": "danish", "de": "german", "el": "greek",
@@ -19,7 +20,7 @@ LANGUAGES = {
 }  # fmt: skip
 NO_LANGUAGE = "none"
 
-# Running text is a third or more stop words. Far fewer, or one or two that could be English, is chance.
+# Running text is a third or more stop words. A far lower share, or only one or two ASCII ones, is chance.
 _MIN_STOP_WORD_SHARE = 0.1
 _MIN_DISTINCT_STOP_WORDS = 3
 
@@ -62,14 +63,11 @@ def broad_stop_words(code: str) -> frozenset[str]:
 
 @cache
 def stop_words(code: str) -> frozenset[str]:
-    """The short Snowball list of function words where there is one, else the broad list."""
+    """The short list in data/stopwords where there is one, else the broad list."""
     if code == NO_LANGUAGE:
         return frozenset()
-    from bm25s import stopwords as snowball
-
-    name = "EN_PLUS" if code == "en" else LANGUAGES[code].upper()
-    short = getattr(snowball, f"STOPWORDS_{name}", None)
-    return frozenset(word.casefold() for word in short) if short else broad_stop_words(code)
+    short = DATA / "stopwords" / f"{code}.txt"
+    return frozenset(short.read_text("utf-8").casefold().splitlines()) if short.exists() else broad_stop_words(code)
 
 
 def stem(words: list[str], code: str) -> list[str]:
