@@ -1,6 +1,6 @@
-"""Some of a collection's documents, and two collections as one."""
+"""Some of a collection's documents, and several collections as one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,9 @@ import pyarrow as pa
 
 from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError
+
+# Makes one column of values that no Arrow type holds: a year may be a number in Parquet and text in CSV.
+MixedColumn = Callable[[list[Any]], pa.Array]
 
 
 def rows_of(documents: Documents, rows: Sequence[int]) -> Documents:
@@ -42,43 +45,50 @@ def followed_by(old: Documents, new: Documents) -> Documents:
         # Not the bare number, which ids that count from 1 would have taken.
         made_up = (f"added-{row}" for row in range(len(old), len(old) + len(new)))
         ids = [*(old.ids or map(str, range(len(old)))), *(new.ids or made_up)]
-    classes = None
-    if old.classes or new.classes:
-        classes = [*(old.classes or [()] * len(old)), *(new.classes or [()] * len(new))]
+    return replace(concatenate([old, new], ids, _as_strings), notes=new.notes)
+
+
+def concatenate(parts: Sequence[Documents], ids: Sequence[str] | None, mixed_column: MixedColumn) -> Documents:
+    """The rows of each part in turn, under the given ids. The name, notes and roles are the first part's."""
+    classes = [each for part in parts for each in part.classes or [()] * len(part)]
+    vectors = [part.vectors for part in parts if part.vectors is not None]
+    columns = stack_columns([part.columns for part in parts], list(map(len, parts)), mixed_column)
     return replace(
-        old,
-        texts=[*old.texts, *new.texts],
-        structures=[*(old.structures or ()), *(new.structures or ())] or None,
-        vectors=None if old.vectors is None or new.vectors is None else np.vstack([old.vectors, new.vectors]),
+        parts[0],
+        texts=[text for part in parts for text in part.texts],
+        structures=[each for part in parts for each in part.structures or ()] or None,
+        vectors=np.vstack(vectors) if len(vectors) == len(parts) else None,
         ids=ids,
-        classes=classes,
-        columns=_all_columns(old, new),
-        notes=new.notes,
-        files=(*old.files, *new.files),
+        classes=classes if any(classes) else None,
+        columns=pa.table(columns) if columns else None,
+        files=tuple(file for part in parts for file in part.files),
     )
 
 
-def _all_columns(*both: Documents) -> pa.Table | None:
-    """A new column whose name differs from an old one's only in case goes on with it."""
-    tables = [pa.table({}) if documents.columns is None else documents.columns for documents in both]
-    spelling = {name.casefold(): name for name in tables[0].column_names}
-    if len({name.casefold() for name in tables[1].column_names}) == tables[1].num_columns:
-        tables[1] = tables[1].rename_columns([spelling.get(name.casefold(), name) for name in tables[1].column_names])
-    columns = {
-        name: _one_column(
-            [
-                table[name] if name in table.column_names else pa.nulls(len(documents))
-                for table, documents in zip(tables, both, strict=True)
-            ]
-        )
-        for name in dict.fromkeys(name for table in tables for name in table.column_names)
+def stack_columns(
+    tables: Sequence[pa.Table | None], lengths: Sequence[int], mixed_column: MixedColumn
+) -> dict[str, Any]:
+    """The columns of all the tables, matched by name whatever its case, and null where a table lacks one."""
+    spelling: dict[str, str] = {}
+    pieces: dict[str, dict[int, pa.ChunkedArray]] = {}
+    for index, table in enumerate(tables):
+        own = {} if table is None else dict(zip(table.column_names, table.columns, strict=True))
+        for name, column in own.items():
+            first = spelling.setdefault(name.casefold(), name)
+            is_distinct = name in pieces or first in own or index in pieces[first]
+            pieces.setdefault(name if is_distinct else first, {})[index] = column
+    return {
+        name: _one_column([held.get(index, pa.nulls(length)) for index, length in enumerate(lengths)], mixed_column)
+        for name, held in pieces.items()
     }
-    return pa.table(columns) if columns else None
 
 
-def _one_column(parts: list[Any]) -> Any:
-    """In a type that holds both parts, else as text: a year may be a number in Parquet and text in CSV."""
+def _one_column(pieces: list[Any], mixed_column: MixedColumn) -> Any:
     try:
-        return pa.concat_tables([pa.table({"c": part}) for part in parts], promote_options="permissive")["c"]
+        return pa.concat_tables([pa.table({"c": piece}) for piece in pieces], promote_options="permissive")["c"]
     except pa.ArrowException:
-        return pa.array([None if cell is None else str(cell) for part in parts for cell in part.to_pylist()])
+        return mixed_column([cell for piece in pieces for cell in piece.to_pylist()])
+
+
+def _as_strings(cells: list[Any]) -> pa.Array:
+    return pa.array([None if cell is None else str(cell) for cell in cells])

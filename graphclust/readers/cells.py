@@ -11,9 +11,9 @@ import pyarrow as pa
 
 from graphclust.readers import names
 from graphclust.readers.decoding import decode
-from graphclust.readers.limits import DEEPEST_NESTING, too_deep
+from graphclust.readers.limits import MAX_NESTING, too_deep
 
-SEVERAL = (list, tuple, set, frozenset, np.ndarray)
+COLLECTION_TYPES = (list, tuple, set, frozenset, np.ndarray)
 _NUMERIC = ({int}, {float}, {int, float}, {bool})
 
 
@@ -35,13 +35,13 @@ def as_text(value: Any) -> str:
         return str(value.date())
     if isinstance(value, bytes):
         return decode(value, "a cell")[0]
-    if isinstance(value, SEVERAL):
+    if isinstance(value, COLLECTION_TYPES):
         parts = list(map(as_text, value))
         return "\n".join(sorted(parts) if isinstance(value, set | frozenset) else parts)
     return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, dict) else str(value)
 
 
-def whole_characters(text: str) -> str:
+def without_surrogates(text: str) -> str:
     """Half of a surrogate pair, as a text cut inside an emoji has, cannot be stored: it becomes U+FFFD."""
     try:
         text.encode()
@@ -53,7 +53,7 @@ def whole_characters(text: str) -> str:
 def column_of(values: Sequence[Any]) -> pa.Array:
     """Values of one type keep it. A mixture becomes text, or lists of text if some are lists."""
     kinds = set(map(type, values)) - {type(None)}
-    if any(issubclass(kind, SEVERAL) for kind in kinds):
+    if any(issubclass(kind, COLLECTION_TYPES) for kind in kinds):
         if kinds == {list} and {type(each) for value in values for each in value or ()} - {type(None)} in _NUMERIC:
             with suppress(pa.ArrowException, OverflowError):
                 return pa.array(values)
@@ -63,13 +63,13 @@ def column_of(values: Sequence[Any]) -> pa.Array:
             return pa.array(values, from_pandas=True)
         except (pa.ArrowException, OverflowError, UnicodeError):
             pass
-    texts = [None if is_missing(value) else whole_characters(as_text(value)) for value in values]
+    texts = [None if is_missing(value) else without_surrogates(as_text(value)) for value in values]
     return pa.array(texts, pa.large_string())
 
 
 def _as_texts(value: Any) -> list[str] | None:
-    if isinstance(value, SEVERAL):
-        return [whole_characters(as_text(each)) for each in value if not is_missing(each)]
+    if isinstance(value, COLLECTION_TYPES):
+        return [without_surrogates(as_text(each)) for each in value if not is_missing(each)]
     return None if is_missing(value) else _as_texts([value])
 
 
@@ -95,7 +95,7 @@ def table_of_rows(rows: Iterable[Mapping[Any, Any]], name: str) -> pa.Table:
 
 
 def _flattened(row: Mapping[Any, Any], name: str, depth: int = 0) -> Mapping[Any, Any]:
-    if depth > DEEPEST_NESTING:
+    if depth > MAX_NESTING:
         raise too_deep(name)
     if dict not in map(type, row.values()):
         return row

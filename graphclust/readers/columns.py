@@ -8,7 +8,7 @@ import pyarrow as pa
 from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError, brief
 from graphclust.readers import names
-from graphclust.readers.cells import SEVERAL, as_text
+from graphclust.readers.cells import COLLECTION_TYPES, as_text
 from graphclust.readers.limits import refuse_long_document
 from graphclust.readers.records import Records
 from graphclust.readers.roles import Roles
@@ -53,7 +53,7 @@ def refuse_long_text(texts: Sequence[str], name: str) -> None:
 
 def classes_of(labels: Sequence[Any]) -> list[tuple[str, ...]]:
     def classes(label: Any) -> tuple[str, ...]:
-        if isinstance(label, SEVERAL):
+        if isinstance(label, COLLECTION_TYPES):
             return tuple(sorted({name for each in label for name in classes(each)}))
         name = as_text(label).strip()
         return (name,) if name else ()

@@ -1,10 +1,11 @@
 """Several inputs as one collection."""
 
 from collections.abc import Sequence
-from itertools import chain
+from dataclasses import replace
 
 import pyarrow as pa
 
+from graphclust.model.combining import concatenate, refuse_mixed_kinds
 from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError, brief
 from graphclust.readers import names
@@ -17,46 +18,16 @@ def combine(parts: Sequence[Documents], name: str, ids_were_asked: bool) -> Docu
     """The rows of each part in turn, with a column that says where each came from."""
     if len(parts) == 1:
         return parts[0]
-    if len({part.structures is None for part in parts}) > 1:
-        raise InputError("Process models and other documents cannot be in one collection.")
+    for part in parts[1:]:
+        refuse_mixed_kinds(parts[0], part)
     ids, notes = _ids(parts, ids_were_asked)
-    sources = [part.name for part in parts for _ in range(len(part))]
-    columns = stacked([part.columns for part in parts], list(map(len, parts)))
+    whole = concatenate(parts, ids, column_of)
+    own = pa.table({}) if whole.columns is None else whole.columns
+    sources = pa.array([part.name for part in parts for _ in range(len(part))])
+    columns = pa.table([*own.columns, sources], names=names.distinct([*own.column_names, "source_file"]))
     described = [f"{part.name}: {len(part):,}. {part.notes[0]}" for part in parts[:_MAX_DESCRIBED]]
     remarks = [note for part in parts for note in part.notes[1:]]
-    classes = [each for part in parts for each in part.classes or [()] * len(part)]
-    return Documents(
-        texts=list(chain.from_iterable(part.texts for part in parts)),
-        ids=ids,
-        classes=classes if any(classes) else None,
-        columns=pa.table([*columns.values(), pa.array(sources)], names=names.distinct([*columns, "source_file"])),
-        name=name,
-        notes=(*described, *remarks, *notes),
-        structures=[each for part in parts for each in part.structures or ()] or None,
-        files=tuple(file for part in parts for file in part.files),
-        roles=parts[0].roles,
-    )
-
-
-def stacked(tables: Sequence[pa.Table | None], lengths: Sequence[int]) -> dict[str, pa.ChunkedArray]:
-    """The columns of all the tables, matched by name whatever its case. One whose types differ becomes text."""
-    spelling: dict[str, str] = {}
-    pieces: dict[str, dict[int, pa.ChunkedArray]] = {}
-    for place, table in enumerate(tables):
-        for own in table.column_names if table is not None else ():
-            name = spelling.setdefault(own.casefold(), own)
-            name = own if place in pieces.get(name, ()) else name
-            pieces.setdefault(name, {})[place] = table[own]  # type: ignore[index]
-    columns = {}
-    for name, held in pieces.items():
-        kinds = {piece.type for piece in held.values()}
-        kind = next(iter(held.values())).type
-        filled = [held.get(place, pa.chunked_array([pa.nulls(length, kind)])) for place, length in enumerate(lengths)]
-        if len(kinds) == 1:
-            columns[name] = pa.chunked_array([chunk for piece in filled for chunk in piece.chunks], kind)
-        else:
-            columns[name] = pa.chunked_array([column_of([value for piece in filled for value in piece.to_pylist()])])
-    return columns
+    return replace(whole, columns=columns, name=name, notes=(*described, *remarks, *notes))
 
 
 def _ids(parts: Sequence[Documents], were_asked: bool) -> tuple[list[str] | None, list[str]]:

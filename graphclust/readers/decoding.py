@@ -1,26 +1,44 @@
 """Bytes as text."""
 
-import logging
+import codecs
+from collections.abc import Iterator
+from contextlib import suppress
+
+import charset_normalizer
 
 from graphclust.model.errors import InputError, brief
 
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())  # It warns of every empty file.
+_BYTE_ORDER_MARKS = {  # UTF-32 is first, since its little-endian mark starts with that of UTF-16.
+    codecs.BOM_UTF32_LE: "utf-32le",
+    codecs.BOM_UTF32_BE: "utf-32be",
+    codecs.BOM_UTF16_LE: "utf-16le",
+    codecs.BOM_UTF16_BE: "utf-16be",
+    codecs.BOM_UTF8: "utf-8",
+    b"": "utf-8",
+}
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> tuple[str, tuple[str, ...]]:
     """The text, with \\n for every line end, and a note if its encoding was a guess."""
     if encoding:
-        return _with_plain_line_ends(_as_told(data, name, encoding)), ()
-    from bs4.dammit import UnicodeDammit
+        return _with_plain_line_ends(_decode_as(data, name, encoding)), ()
+    mark, marked = next(each for each in _BYTE_ORDER_MARKS.items() if data.startswith(each[0]))
+    data = data.removeprefix(mark)
+    for tried in _candidates(data, marked):
+        with suppress(UnicodeDecodeError, LookupError):
+            note = f"Read as {tried}; if letters look wrong, give --encoding."
+            return _with_plain_line_ends(data.decode(tried)), () if tried.startswith("utf") else (note,)
+    return _with_plain_line_ends(data.decode(marked, "replace")), ()
 
-    # Detectors that go by statistics misread short and mostly-ASCII files. This goes by validity, in a fixed order.
-    found = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    note = f"Read as {found.original_encoding}; if letters look wrong, give --encoding."
-    is_unicode = (found.original_encoding or "utf").startswith("utf")
-    return _with_plain_line_ends(found.unicode_markup or ""), () if is_unicode else (note,)
+
+def _candidates(data: bytes, marked: str) -> Iterator[str]:
+    """A statistical guess comes last, because it misreads short and mostly-ASCII files."""
+    yield from dict.fromkeys((marked, "utf-8", "windows-1252"))
+    if guess := charset_normalizer.detect(data)["encoding"]:
+        yield guess.lower()
 
 
-def _as_told(data: bytes, name: str, encoding: str) -> str:
+def _decode_as(data: bytes, name: str, encoding: str) -> str:
     try:
         return data.decode(encoding)
     except LookupError:

@@ -9,13 +9,12 @@ import pyarrow as pa
 
 from graphclust.model.errors import InputError, brief
 from graphclust.readers import files, names
-from graphclust.readers.bpmn import read_models
-from graphclust.readers.cells import whole_characters
-from graphclust.readers.decoding import decode
+from graphclust.readers.cells import without_surrogates
+from graphclust.readers.formats import FORMATS, Format, Kind, format_by_name, format_by_namespace, format_by_opening
 from graphclust.readers.limits import refuse_long_document
-from graphclust.readers.records import Reading, Records
+from graphclust.readers.records import HEAD, PLAIN_SUFFIXES, Reading, Records, is_plain_suffix
 
-_KINDS = ("bpmn", "table", "text")  # in order of preference
+_KINDS: tuple[Kind, ...] = ("model", "table", "text")  # in order of preference
 
 
 def read_paths(paths: Sequence[Path], reading: Reading) -> list[Records]:
@@ -24,29 +23,27 @@ def read_paths(paths: Sequence[Path], reading: Reading) -> list[Records]:
             raise InputError(f"There is no file or folder {brief(str(path), 200)}; to cluster texts, pass a list.")
     paths = list({os.path.realpath(path): path for path in paths}.values())
     if len(paths) == 1 and not paths[0].is_dir():
-        return [files.read_file(paths[0], whole_characters(paths[0].name), reading)]
+        return [files.read_path(paths[0], without_surrogates(paths[0].name), reading)]
 
     root = Path(os.path.commonpath([os.path.abspath(path if path.is_dir() else path.parent) for path in paths]))
-    by_kind: dict[str, dict[str, Path]] = {kind: {} for kind in _KINDS}
+    tables: dict[str, Path] = {}
+    documents: dict[Format, dict[str, Path]] = {}
     left_out = []
     for path in paths:
         found = {_name(file, root): file for file in (_files_in(path) if path.is_dir() else [path])}
-        kinds = {name: _kind(file, reading) for name, file in found.items()}
+        formats = {name: _likely_format(file, reading) for name, file in found.items()}
         # A folder is read for what it mostly holds, so that a README beside the data is not a document.
-        main = max(_KINDS, key=list(kinds.values()).count)
-        for name, kind in kinds.items():
-            if kind == main or not path.is_dir():
-                by_kind[kind or "table"][name] = found[name]
-            else:
+        main = max(_KINDS, key=[format.kind for format in formats.values() if format].count)
+        for name, format in formats.items():
+            if path.is_dir() and not (format and format.kind == main):
                 left_out.append(name)
+            else:
+                (documents.setdefault(format, {}) if format and format.read_many else tables)[name] = found[name]
 
-    name = whole_characters(root.name) or str(root)
-    parts = [files.read_file(file, own_name, reading) for own_name, file in by_kind["table"].items()]
+    name = without_surrogates(root.name) or str(root)
+    parts = [files.read_path(file, own_name, reading) for own_name, file in tables.items()]
     parts = [replace(part, notes=tuple(f"{part.name}: {note}" for note in part.notes)) for part in parts]
-    if by_kind["text"]:
-        parts.append(_with_folders(_read_texts(by_kind["text"], name, reading), by_kind["text"]))
-    if by_kind["bpmn"]:
-        parts.append(_with_folders(read_models(_contents(by_kind["bpmn"]), name, reading), by_kind["bpmn"]))
+    parts += [_read_many(format, named, name, reading) for format, named in documents.items()]
     if not parts:
         raise InputError(f"There are no documents in {name}: it has no text, Markdown, BPMN or table files.")
     notes = (f"Left out, as files of another kind: {names.listing(left_out, 3)}.",) if left_out else ()
@@ -73,21 +70,22 @@ def _files_in(folder: Path) -> list[Path]:
 
 
 def _name(file: Path, root: Path) -> str:
-    return whole_characters(os.path.relpath(file, root).replace(os.sep, "/"))
+    return without_surrogates(os.path.relpath(file, root).replace(os.sep, "/"))
 
 
-def _kind(file: Path, reading: Reading) -> str | None:
-    format = reading.input_format or files.format_by_name(file.name)
+def _likely_format(file: Path, reading: Reading) -> Format | None:
+    """From the name and the first bytes alone. Among several files, plain text is a document unless it is an export."""
+    format = FORMATS[reading.input_format] if reading.input_format else format_by_name(file.name)
     suffix = file.suffix.lower()
-    if format is None and file.is_file() and (suffix in (*files.PLAIN_SUFFIXES, ".xml") or not suffix[1:].isalpha()):
-        with files.failures_named(file.name), file.open("rb") as stream:
-            head = stream.read(files.HEAD)
-        if suffix == ".xml":
-            return "bpmn" if files.BPMN_MARK in head else None
-        # Tags are ASCII, so the zero bytes of UTF-16 and a byte-order mark can simply go.
-        format = files.export_format(head.replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n"))
-        format = format or ("text" if suffix in files.PLAIN_SUFFIXES or b"\0" not in head else None)
-    return format if format in (None, "bpmn", "text") else "table"
+    if format or not (file.is_file() and (suffix == ".xml" or is_plain_suffix(suffix))):
+        return format
+    with files.failures_named(file.name), file.open("rb") as stream:
+        head = stream.read(HEAD)
+    if suffix == ".xml":
+        return format_by_namespace(head)
+    # Tags are ASCII, so the zero bytes of UTF-16 and a byte-order mark can simply go.
+    export = format_by_opening(head.replace(b"\0", b"").decode("ascii", "ignore").replace("\r", "\n"))
+    return export or (FORMATS["text"] if suffix in PLAIN_SUFFIXES or b"\0" not in head else None)
 
 
 def _contents(named: Mapping[str, Path]) -> dict[str, bytes]:
@@ -99,20 +97,14 @@ def _contents(named: Mapping[str, Path]) -> dict[str, bytes]:
     return contents
 
 
-def _read_texts(named: Mapping[str, Path], name: str, reading: Reading) -> Records:
-    decoded = [decode(data, file, reading.encoding) for file, data in _contents(named).items()]
-    texts = pa.array([text for text, _ in decoded], pa.large_string())
-    guessed: dict[str, list[str]] = {}
-    for file, (_, notes) in zip(named, decoded, strict=True):
-        for note in notes:
-            guessed.setdefault(note, []).append(file)
-    notes = tuple(f"{names.listing(which, 3)}: {note}" for note, which in guessed.items())
-    return Records(pa.table({"id": list(named), "text": texts}), name, notes, text=("text",), id="id")
-
-
-def _with_folders(records: Records, named: Mapping[str, Path]) -> Records:
-    """The subfolder that a file lies in is its reference class."""
-    records = replace(records, files=tuple(file.absolute() for file in named.values()))
+def _read_many(format: Format, named: Mapping[str, Path], name: str, reading: Reading) -> Records:
+    """A document for each file. The subfolder that a file lies in is its reference class."""
+    assert format.read_many
+    records = replace(
+        format.read_many(_contents(named), name, reading),
+        files=tuple(file.absolute() for file in named.values()),
+        options=("input_format", *format.options),
+    )
     folders = [id.partition("/")[0] if "/" in id else None for id in records.table["id"].to_pylist()]
     if not any(folders):
         return records

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from graphclust.model.errors import InputError, brief
 from graphclust.readers import names
-from graphclust.readers.cells import SEVERAL, column_of, is_missing, table_of_columns, table_of_rows
+from graphclust.readers.cells import COLLECTION_TYPES, column_of, is_missing, table_of_columns, table_of_rows
 from graphclust.readers.limits import too_deep
 from graphclust.readers.records import Records
 
@@ -25,7 +25,7 @@ def read_frame(source: Any) -> Records:
 
 
 def plain_table(table: pa.Table) -> pa.Table:
-    """With usable column names, and without the encodings of text that few Arrow functions take."""
+    """With usable column names, and without dictionary and string-view types, which few Arrow functions take."""
 
     def plain(column: pa.ChunkedArray) -> pa.ChunkedArray:
         if pa.types.is_dictionary(column.type):
@@ -69,7 +69,7 @@ def _as_table(source: Any) -> pa.Table:
         fields = getattr(values[0], "_fields", None) or names.distinct([""] * max(map(len, values)))
         return table_of_rows((dict(zip(fields, row, strict=False)) for row in values), NAME)
     for value in values:
-        if not (isinstance(value, (str, bytes, Number, *SEVERAL)) or is_missing(value)):
+        if not (isinstance(value, (str, bytes, Number, *COLLECTION_TYPES)) or is_missing(value)):
             raise InputError(f"Expected texts, but one of the documents is {brief(value)}.")
     return table_of_columns({"text": values})
 
@@ -77,7 +77,7 @@ def _as_table(source: Any) -> pa.Table:
 def _of_pandas(frame: Any) -> pa.Table:
     """Column by column, since Arrow refuses a whole frame for one number among its texts."""
     levels = [frame.index.get_level_values(name) for name in frame.index.names if name and name not in frame.columns]
-    series = [*levels, *(frame.iloc[:, place] for place in range(frame.shape[1]))]
+    series = [*levels, *(frame.iloc[:, index] for index in range(frame.shape[1]))]
     return plain_table(pa.table(list(map(_of_series, series)), names=[str(each.name) for each in series]))
 
 

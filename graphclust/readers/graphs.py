@@ -1,12 +1,12 @@
-"""Graphs as input: edge lists, GraphML, and other libraries' graphs as collections with no text."""
+"""Graphs as input: edge lists, and other libraries' graphs as collections with no text."""
 
 from collections.abc import Mapping
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from graphclust.graph.foreign import GraphLike, as_graph, from_edge_list, vertex_attributes
 from graphclust.model.coerce import as_clustering
@@ -27,16 +27,15 @@ def is_edge_list(table: pa.Table) -> bool:
 
 def graph_from_edge_table(table: pa.Table) -> Graph:
     """From the columns source, target and, if there is one, weight. A row with no target is an isolated vertex."""
-    column = {name.strip().lower(): table[place] for place, name in enumerate(table.column_names)}
+    column = {name.strip().lower(): table[index] for index, name in enumerate(table.column_names)}
     if "source" not in column or "target" not in column:
         found = ", ".join(table.column_names)
         raise InputError(f"An edge list needs the columns source and target, and may have weight; found {found}.")
     source, target = (_names(column[end]) for end in ("source", "target"))
     if source.null_count:
         raise InputError(f"Edge {source.is_null().to_pylist().index(True) + 1} of the list has no source.")
-    import pyarrow.compute as pc
 
-    # Interleaved, so that the vertices come in the order in which a reader of the list meets them.
+    # Interleaved, so that the vertices come in order of first appearance.
     both = pa.concat_arrays([source, pc.coalesce(target, source)])
     ends = both.take(np.arange(len(both)).reshape(2, -1).T.ravel()).dictionary_encode()
     numbers = ends.indices.to_numpy()
@@ -45,8 +44,6 @@ def graph_from_edge_table(table: pa.Table) -> Graph:
 
 
 def _names(column: pa.ChunkedArray) -> pa.Array:
-    import pyarrow.compute as pc
-
     try:
         names = column.cast(pa.large_string()).combine_chunks()
     except pa.ArrowException:
@@ -61,26 +58,12 @@ def _weights(column: pa.ChunkedArray) -> np.ndarray | list[Any]:
         return [None if weight == "" else weight for weight in column.to_pylist()]
 
 
-def read_graphml(path: Path) -> GraphLike:
-    from xml.etree.ElementTree import ParseError
-
-    import networkx
-
-    try:
-        graph = networkx.read_graphml(path, force_multigraph=True)
-    except (OSError, ParseError, networkx.NetworkXError, ValueError, KeyError) as error:
-        raise InputError(f"{path.name} cannot be read as GraphML: {error}.") from None
-    default = graph.graph.get("edge_default", {})
-    for *_, attributes in graph.edges(data=True):
-        attributes.setdefault("weight", attributes.get("Weight", default.get("weight")))
-    return graph
-
-
 def graph_documents(source: GraphLike, name: str = "graph", label: Any = None) -> Documents:
     """A graph's vertices as documents with no text. `label` is a vertex attribute, or the classes themselves."""
     graph, attributes = as_graph(source), vertex_attributes(source)
     if not graph.vertex_count:
         raise InputError(f"There are no vertices in {name}.")
+    label = (label or None) if isinstance(label, str) else label
     if isinstance(label, str) and label not in attributes:
         raise InputError(f"The vertices have no attribute {brief(label)}; they have {', '.join(attributes) or 'none'}.")
     ids = [str(name) for name in graph.items.names]

@@ -7,20 +7,21 @@ from itertools import pairwise
 from statistics import median
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from graphclust.readers import names
 
 Row = Sequence[str]
 
-ROWS_LOOKED_AT = 100
-_LONGEST_PREAMBLE = 30
-_SPACES_IN_A_SENTENCE = 5
+SAMPLE_ROWS = 100
+_MAX_PREAMBLE_ROWS = 30
+_MIN_SENTENCE_SPACES = 5
 _NUMBER = re.compile(r"\s*[-+]?\d+([.,]\d+)?(e[-+]?\d+)?\s*")
 
 
 def width_of(row: Row) -> int:
     """Up to the last cell that holds something."""
-    return next((place for place in range(len(row), 0, -1) if row[place - 1].strip()), 0)
+    return next((index for index in range(len(row), 0, -1) if row[index - 1].strip()), 0)
 
 
 def known_names(row: Row, expected: Sequence[str]) -> int:
@@ -35,15 +36,15 @@ def find_header(rows: Sequence[Row], expected: Sequence[str]) -> tuple[int, bool
         return 0, True
     usual = max(Counter(filter(None, filled)).items(), key=lambda counted: counted[::-1])[0]
     starts, widest_above = [], 0
-    for place, count in enumerate(filled[:_LONGEST_PREAMBLE]):
-        if count > widest_above or (count and not filled[place - 1]):
-            starts.append(place)
-        if count and not rows[place][0].startswith("#"):
+    for index, count in enumerate(filled[:_MAX_PREAMBLE_ROWS]):
+        if count > widest_above or (count and not filled[index - 1]):
+            starts.append(index)
+        if count and not rows[index][0].startswith("#"):
             widest_above = max(widest_above, count)
-    starts = starts or [next(place for place, count in enumerate(filled) if count)]
+    starts = starts or [next(index for index, count in enumerate(filled) if count)]
 
-    named = max(starts, key=lambda place: (known_names(rows[place], expected), filled[place] >= usual, -place))
-    wide = next((place for place in starts if 2 * filled[place] > usual and rows[place][0][:2] != "# "), starts[0])
+    named = max(starts, key=lambda index: (known_names(rows[index], expected), filled[index] >= usual, -index))
+    wide = next((index for index in starts if 2 * filled[index] > usual and rows[index][0][:2] != "# "), starts[0])
     known = known_names(rows[named], expected)
     # A cell such as "review" in a row of data must not make that row the header.
     if known > 1 or (known and (named == starts[0] or usual == 1 or (named <= wide and not _is_data(rows[named])))):
@@ -55,9 +56,9 @@ def _is_data(row: Row, below: Sequence[Row] = ()) -> bool:
     """Whether a row holds a number or a sentence, or is like the rows below. A survey's questions are names."""
     if any("?" in cell or cell.rstrip().endswith(":") for cell in row):
         return False
-    if any(_NUMBER.fullmatch(cell) or cell.strip().count(" ") >= _SPACES_IN_A_SENTENCE for cell in row):
+    if any(_NUMBER.fullmatch(cell) or cell.strip().count(" ") >= _MIN_SENTENCE_SPACES for cell in row):
         return True
-    columns = [[other[place] for other in below if other[place:] and other[place]] for place in range(len(row))]
+    columns = [[other[index] for other in below if other[index:] and other[index]] for index in range(len(row))]
     pairs = [(cell, column) for cell, column in zip(row, columns, strict=True) if column]
     if not pairs:
         return False
@@ -69,8 +70,6 @@ def _is_data(row: Row, below: Sequence[Row] = ()) -> bool:
 
 def without_repeated_header(table: pa.Table) -> tuple[pa.Table, tuple[str, ...]]:
     """Files that were appended to each other bring their headers along."""
-    import pyarrow.compute as pc
-
     header = table.column_names
     if len(header) < 2 or not len(table):
         return table, ()
@@ -92,14 +91,12 @@ def header_notes(above: Sequence[Row], has_names: bool) -> tuple[str, ...]:
 def table_below(header: Row, rows: Sequence[Row]) -> pa.Table:
     """Rows of any length as text columns. Empty cells are null."""
     width = max(len(header), *map(len, rows), 0)
-    cells = [[(row[place] or None) if place < len(row) else None for row in rows] for place in range(width)]
-    return tidied(header, [pa.array(column, pa.large_string()) for column in cells])
+    cells = [[(row[index] or None) if index < len(row) else None for row in rows] for index in range(width)]
+    return trimmed_table(header, [pa.array(column, pa.large_string()) for column in cells])
 
 
-def tidied(header: Row, columns: Sequence[pa.Array | pa.ChunkedArray]) -> pa.Table:
+def trimmed_table(header: Row, columns: Sequence[pa.Array | pa.ChunkedArray]) -> pa.Table:
     """The table without its empty rows, and without columns that have neither a name nor a value."""
-    import pyarrow.compute as pc
-
     header = [*header, *[""] * (len(columns) - len(header))]
     table = pa.table(list(columns), names=names.distinct(header))
     kept = None
@@ -111,5 +108,5 @@ def tidied(header: Row, columns: Sequence[pa.Array | pa.ChunkedArray]) -> pa.Tab
     else:
         table = table if kept is None else table.filter(kept)
     return table.select(
-        [place for place, name in enumerate(header) if name.strip() or table[place].null_count < len(table)]
+        [index for index, name in enumerate(header) if name.strip() or table[index].null_count < len(table)]
     )

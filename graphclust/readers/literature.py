@@ -1,19 +1,19 @@
-"""Literature exports with a tag on each line (RIS, MEDLINE, Web of Science), and the quirks of tabular ones."""
+"""What the literature formats share, above all those with a tag on each line: RIS, MEDLINE and Web of Science."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import pyarrow as pa
+import rispy
 
 from graphclust.model.errors import InputError
-from graphclust.readers import names
 from graphclust.readers.cells import table_of_rows
-from graphclust.readers.records import Reading, Records
+from graphclust.readers.formats import Format, format_by_opening
+from graphclust.readers.records import File, Records
 
 # A word processor may have changed the marks after a tag.
-_SPACE, _DASH = "[ \t\u00a0]", "[-\u2013\u2014]"
+SPACE, DASH = "[ \t\u00a0]", "[-\u2013\u2014]"
 
 
 @dataclass(frozen=True)
@@ -21,71 +21,36 @@ class Tagged:
     first: str  # the tag that opens a record
     line: str  # a pattern for the start of a tagged line, with the tag as its group
     fields: Mapping[str, str]  # our column -> its tags, the preferred first. Other tags become columns as they are.
+    wrapped: tuple[str, ...] = ("title", "abstract", "journal")  # columns whose lines are one value, not a list
+    continuation: str | None = None  # a pattern for the line break within a value
+    has_one_title: bool = False  # so that a second title belongs to another record
 
     @property
     def opening(self) -> str:
         return f"(?m)^(?={self.first}){self.line}"
 
+    def as_format(self, name: str, *suffixes: str) -> Format:
+        return Format(
+            name,
+            lambda file: _read_tagged(file, self),
+            suffixes=suffixes,
+            actual_format=lambda file: format_by_opening(file.text),  # Databases mix these formats' suffixes up.
+            opening=self.opening,
+        )
 
-RIS = Tagged(
-    "TY ",
-    rf"([A-Z][A-Z0-9]){_SPACE}{{1,2}}{_DASH}(?:{_SPACE}|$)",
-    {
-        "title": "TI T1 CT BT ST",
-        "abstract": "AB N2",
-        "authors": "AU A1",
-        "year": "PY Y1",
-        "journal": "JF T2 JO JA",
-        "keywords": "KW",
-        "doi": "DO",
-        "record_id": "ID",
-        "accession_number": "AN",
-    },
-)
-MEDLINE = Tagged(
-    "PMID",
-    rf"(?=.{{4}}{_DASH})([A-Z]{{2,4}}){_SPACE}*{_DASH}(?:{_SPACE}|$)",
-    {
-        "pmid": "PMID",
-        "title": "TI BTI TT",
-        "abstract": "AB OAB",
-        "authors": "FAU AU",
-        "year": "DP",
-        "journal": "JT TA",
-        "keywords": "OT",
-        "mesh": "MH",
-    },
-)
-WEB_OF_SCIENCE = Tagged(
-    "PT [A-Z] *$",
-    rf"([A-Z][A-Z0-9])(?:{_SPACE}|$)",
-    {
-        "ut": "UT",
-        "title": "TI",
-        "abstract": "AB",
-        "authors": "AU",
-        "year": "PY",
-        "journal": "SO",
-        "keywords": "DE",
-        "keywords_plus": "ID",
-        "doi": "DI",
-    },
-)
-TAGGED = {"ris": RIS, "medline": MEDLINE, "wos": WEB_OF_SCIENCE}
 
-_PROSE = ("title", "abstract", "journal")
 _END = "ER  -"
 _YEAR = re.compile(r"\d{4}")
 
 
-def read_tagged(text: str, name: str, reading: Reading, style: Tagged) -> Records:
-    text = text.replace("\n\ufeff", "\n")  # where one export was appended to another
-    _refuse_headless_record(text, name, style)
-    if style is MEDLINE:
-        text = re.sub(r"(?<! ) *\n {6}", " ", text)
+def _read_tagged(file: File, style: Tagged) -> Records:
+    text = file.text.replace("\n\ufeff", "\n")  # where one export was appended to another
+    _refuse_headless_record(text, file.name, style)
+    if style.continuation:
+        text = re.sub(style.continuation, " ", text)
     # rispy drops or merges a record that does not end in ER, and ignores an ER too many.
     closed = re.sub(style.opening, lambda opening: f"{_END}\n{opening[0]}", text) + f"\n{_END}"
-    return literature_records([_fields(entry, style) for entry in _parse(closed, style)], name)
+    return literature_records([_fields(entry, style) for entry in _parse(closed, style)], file.name)
 
 
 def literature_records(entries: Sequence[Mapping[str, Any]], name: str) -> Records:
@@ -97,8 +62,6 @@ def literature_records(entries: Sequence[Mapping[str, Any]], name: str) -> Recor
 
 
 def _parse(text: str, style: Tagged) -> list[dict[str, Any]]:
-    import rispy
-
     tagged_line, opening = re.compile(style.line), re.compile(style.opening)
 
     class Parser(rispy.RisParser):
@@ -123,7 +86,7 @@ def _refuse_headless_record(text: str, name: str, style: Tagged) -> None:
     for mark in re.finditer(f"(?m)^(?={style.first}|ER|TI |T1 ){style.line}", text):
         if mark[1] not in ("TI", "T1"):
             is_open, has_title = mark[1] != "ER", False
-        elif not is_open or (has_title and style is MEDLINE):
+        elif not is_open or (has_title and style.has_one_title):
             line = text.count("\n", 0, mark.start()) + 1
             raise InputError(
                 f"The record around line {line:,} of {name} has no {style.first.split()[0]} line to open it."
@@ -138,29 +101,7 @@ def _fields(entry: dict[str, Any], style: Tagged) -> dict[str, str]:
     for column, tags in style.fields.items():
         if tag := next((tag for tag in tags.split() if lines.get(tag)), None):
             held = lines.pop(tag)
-            is_wrapped = column in _PROSE or (style is WEB_OF_SCIENCE and column != "authors")
-            fields[column] = " ".join(held) if is_wrapped else "; ".join(dict.fromkeys(held))
+            fields[column] = " ".join(held) if column in style.wrapped else "; ".join(dict.fromkeys(held))
     if year := _YEAR.search(fields.get("year", "")):
         fields["year"] = year[0]
     return fields | {tag: "; ".join(held) for tag, held in lines.items() if held}
-
-
-def with_field_names(table: pa.Table) -> pa.Table:
-    """A tabbed Web of Science export with the columns of a plain one. Any other table as it is."""
-    tags = [name.upper() for name in table.column_names]
-    if not {"PT", "TI"} <= set(tags):
-        return table
-    column_of = {tag: column for column, tag in WEB_OF_SCIENCE.fields.items()}
-    return table.rename_columns(names.distinct(column_of.get(tag, tag) for tag in tags))
-
-
-def realigned_scopus_row(header: Sequence[str], row: list[str]) -> list[str]:
-    """Scopus gives an export as many "Funding Text" columns as it needs, so joined exports differ in width there."""
-    funding = [place for place, name in enumerate(header) if names.plain(name).startswith("fundingtext")]
-    if not funding or names.plain(header[-1]) != "eid" or not row[-1].startswith("2-s2.0-"):
-        return row
-    start, end = funding[0], len(row) - (len(header) - funding[-1] - 1)
-    if end < start:
-        return row
-    texts = ["\n".join(filter(None, row[start:end])), *[""] * (funding[-1] - start)]
-    return [*row[:start], *texts, *row[end:]]

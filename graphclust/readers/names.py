@@ -41,16 +41,16 @@ def find(wanted: object, names: Sequence[str], where: str, kind: str = "column")
     return alike[0]
 
 
-def listing(names: Sequence[str], most: int = _MAX_LISTED) -> str:
-    more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(brief(name, 100) for name in names[:most]) + more
+def listing(names: Sequence[str], limit: int = _MAX_LISTED) -> str:
+    more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
+    return ", ".join(brief(name, 100) for name in names[:limit]) + more
 
 
 def distinct(header: Iterable[object]) -> list[str]:
     """A name for every column, without stray spaces, and no two alike."""
     names: dict[str, None] = {}
-    for place, cell in enumerate(header, 1):
-        name = base = " ".join(str(cell).split()) or f"column{place}"
+    for index, cell in enumerate(header, 1):
+        name = base = " ".join(str(cell).split()) or f"column{index}"
         copy = 1
         while name in names:
             copy += 1

@@ -5,7 +5,7 @@ import re
 from graphclust.model.errors import InputError
 
 
-def sound_quoting(separator: str, spaced: bool, one_line_a_row: bool = False) -> re.Pattern[str]:
+def valid_quoting(separator: str, spaced: bool, one_line_a_row: bool = False) -> re.Pattern[str]:
     """A pattern that matches up to the first cell that opens a quote and does not end with it."""
     ends = re.escape(separator) + r"\n"
     inside = r'[^"\n]*+' if one_line_a_row else '[^"]*+'
@@ -26,10 +26,10 @@ def with_quotes_escaped(
 
     Such quotes are taken as part of the text if their line then has exactly the header's width.
     """
-    sound, between = sound_quoting(separator, spaced), re.escape(separator)
+    valid, between = valid_quoting(separator, spaced), re.escape(separator)
     cell = re.compile(rf'{between}(?:"(.*?)"(?={between}(?! )|$)|([^{between}]*))')
     pieces, lines, line, done = [], [], 1, 0
-    while (stray := end_of(sound, text, max(start, done))) < len(text):
+    while (stray := end_of(valid, text, max(start, done))) < len(text):
         first, last = text.rfind("\n", 0, stray) + 1, (text.find("\n", stray) + 1 or len(text) + 1) - 1
         line += text.count("\n", done, first)
         row = text[first:last]

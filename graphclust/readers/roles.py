@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from graphclust.model.errors import InputError, brief
 from graphclust.readers import names
 from graphclust.readers.records import Records
 
-_CLEARLY_LONGER = 3  # times the mean length of any other column
-_ROWS_TO_TELL_CLASSES_BY = 6
+_MIN_LENGTH_RATIO = 3  # times the mean length of any other column
+_MIN_ROWS_FOR_CLASSES = 6
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def choose_roles(records: Records, text: Sequence[str] = (), id: str | None = No
     return Roles(chosen, id_column, label_column)
 
 
-def named_as_before(table: pa.Table, before: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]:
+def inherited_roles(table: pa.Table, before: Mapping[str, Any], asked: Mapping[str, Any]) -> dict[str, Any]:
     """The roles asked for and, for the rest, those of an earlier input if this table has the same columns."""
     present = set(map(names.plain, table.column_names))
     taken = {names.plain(str(name)) for name in (*asked["text"], asked["id"], asked["label"]) if name}
@@ -56,42 +57,42 @@ def _guess_text(table: pa.Table, free: Sequence[str]) -> tuple[str, ...]:
     free = [name for name in free if names.plain(name) not in (*names.CLASSES, "id")]
     if len(free) == 1 and table.num_columns == 1:
         return tuple(free)
-    texts = _called(free, ("text",))
+    texts = _columns_named(free, ("text",))
     free = [name for name in free if _holds_text(table[name])]
     if filled := [name for name in texts if name in free]:
         return (filled[0],)
-    titles = [name for name in _called(free, names.TITLES) if not _holds_classes(table[name])][:1]
-    if abstracts := _called(free, names.ABSTRACTS):
+    titles = [name for name in _columns_named(free, names.TITLES) if not _holds_classes(table[name])][:1]
+    if abstracts := _columns_named(free, names.ABSTRACTS):
         return (*titles, abstracts[0])
-    if titles and _called(table.column_names, names.LITERATURE):
+    if titles and _columns_named(table.column_names, names.LITERATURE):
         return tuple(titles)
 
     others = [name for name in free if name not in titles and names.plain(name) not in names.IDS]
     lengths = {name: _mean_length(table[name]) for name in others}
     varied = [name for name in others if not _holds_classes(table[name])]
-    bodies = _called(varied, names.BODIES)
-    if len(bodies) == 1 and lengths[bodies[0]] * _CLEARLY_LONGER >= max(lengths[name] for name in varied):
+    bodies = _columns_named(varied, names.BODIES)
+    if len(bodies) == 1 and lengths[bodies[0]] * _MIN_LENGTH_RATIO >= max(lengths[name] for name in varied):
         return (*titles, bodies[0])
     prose = sorted((name for name in varied if _holds_prose(table[name])), key=lengths.__getitem__, reverse=True)
     if titles and (not prose or lengths[prose[0]] < _mean_length(table[titles[0]])):
         return tuple(titles)
-    if prose and (len(prose) == 1 or lengths[prose[0]] >= _CLEARLY_LONGER * lengths[prose[1]]):
+    if prose and (len(prose) == 1 or lengths[prose[0]] >= _MIN_LENGTH_RATIO * lengths[prose[1]]):
         return (*titles, prose[0])
-    # Texts may repeat as much as classes do, but then only a name or the lack of any rival can tell.
+    # A column as repetitive as a class column is the text only if its name says so, or no other has words.
     worded = [name for name in others if _mostly_match(table[name], r"\pL")]
-    last = texts or ([] if prose else _called(worded, names.BODIES) or worded)
+    last = texts or ([] if prose else _columns_named(worded, names.BODIES) or worded)
     return tuple(last) if len(last) == 1 else ()
 
 
 def _guess_id(table: pa.Table, free: Sequence[str]) -> str | None:
-    likely = _called(free, names.IDS)
+    likely = _columns_named(free, names.IDS)
     if likely and names.plain(likely[0]) == "id" and table[likely[0]].null_count < len(table):
         return likely[0]  # Not tested here, so that a repeated id is reported.
     likely += [name for name in free[:1] if name.lower().endswith((" id", "_id", "-id")) or name.endswith(("Id", "ID"))]
     return next((name for name in likely if _distinct(table[name]) == len(table)), None)
 
 
-def _called(columns: Sequence[str], usual: Sequence[str]) -> list[str]:
+def _columns_named(columns: Sequence[str], usual: Sequence[str]) -> list[str]:
     """The columns that have one of these names, in the order of the names. `fields.summary` counts as `summary`."""
     keys = [(names.plain(name), names.plain(name.rpartition(".")[2]), name) for name in columns]
     exact = [name for wanted in usual for whole, _, name in keys if whole == wanted]
@@ -99,8 +100,6 @@ def _called(columns: Sequence[str], usual: Sequence[str]) -> list[str]:
 
 
 def _strings(column: pa.ChunkedArray) -> pa.ChunkedArray:
-    import pyarrow.compute as pc
-
     return pc.list_flatten(column) if pa.types.is_list(column.type) or pa.types.is_large_list(column.type) else column
 
 
@@ -110,8 +109,6 @@ def _holds_text(column: pa.ChunkedArray) -> bool:
 
 
 def _mean_length(column: pa.ChunkedArray) -> float:
-    import pyarrow.compute as pc
-
     return (pc.sum(pc.binary_length(_strings(column))).as_py() or 0) / max(len(column), 1)
 
 
@@ -121,18 +118,14 @@ def _holds_prose(column: pa.ChunkedArray) -> bool:
 
 
 def _mostly_match(column: pa.ChunkedArray, pattern: str) -> bool:
-    import pyarrow.compute as pc
-
     return pc.mean(pc.match_substring_regex(_strings(column), pattern)).as_py() >= 0.5
 
 
 def _holds_classes(column: pa.ChunkedArray) -> bool:
     held = _strings(column)
     filled = len(held) - held.null_count
-    return filled >= _ROWS_TO_TELL_CLASSES_BY and 2 * _distinct(held) <= filled and _mean_length(column) < 100
+    return filled >= _MIN_ROWS_FOR_CLASSES and 2 * _distinct(held) <= filled and _mean_length(column) < 100
 
 
 def _distinct(column: pa.ChunkedArray) -> int:
-    import pyarrow.compute as pc
-
     return 0 if pa.types.is_nested(column.type) or pa.types.is_null(column.type) else pc.count_distinct(column).as_py()

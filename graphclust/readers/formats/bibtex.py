@@ -2,40 +2,45 @@
 
 import logging
 import re
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
+from pylatexenc.latex2text import LatexNodes2Text
+
 from graphclust.model.errors import InputError
+from graphclust.readers.formats import Format, register
 from graphclust.readers.literature import literature_records
-from graphclust.readers.records import Reading, Records
+from graphclust.readers.records import File, Records
 
-OPENING = r"(?m)^\s?@[A-Za-z]+ ?(?:\{|\(\S+,)"
-
+_OPENING = r"(?m)^\s?@[A-Za-z]+ ?(?:\{|\(\S+,)"
 _COLUMNS = {"author": "authors"}
 _VERBATIM = ("url", "doi", "file", "eprint")
 # Abstracts are seldom valid LaTeX (a bare % would hide the rest), so macros are converted one by one.
 _ACCENTED = r"""\\(?:[`'^"~=.]|[Hbcdkruv](?![a-zA-Z]) ?)(?:\{\\?[a-zA-Z]\}|\\?[a-zA-Z])"""
 _MARKUP = re.compile(rf"({_ACCENTED})|\\([a-zA-Z]+)( ?)|\\(.)|[{{}}]")
+_LATEX = LatexNodes2Text()
 
 logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # We report its failures ourselves.
 
 
-def read_bibtex(text: str, name: str, reading: Reading) -> Records:
-    import bibtexparser
+def read_bibtex(file: File) -> Records:
+    import bibtexparser  # Late: it takes 14 ms.
     from bibtexparser import middlewares, model
 
     entries = []
-    for block in bibtexparser.parse_string(text).blocks:
+    for block in bibtexparser.parse_string(file.text).blocks:
         found: Any = block
         if isinstance(block, model.ParsingFailedBlock):
             found = block.ignore_error_block  # Repeated keys and fields are common, and lose nothing.
             if found is None:
                 line = (block.start_line or 0) + 1
-                raise InputError(f"The entry at line {line:,} of {name} has no key, or a brace or comma is missing.")
+                raise InputError(
+                    f"The entry at line {line:,} of {file.name} has no key, or a brace or comma is missing."
+                )
             found = middlewares.RemoveEnclosingMiddleware().transform(bibtexparser.Library([found])).blocks[0]
         if isinstance(found, model.Entry):
             entries.append(_fields(found))
-    return literature_records(entries, name)
+    return literature_records(entries, file.name)
 
 
 def _fields(entry: Any) -> dict[str, str]:
@@ -61,18 +66,14 @@ def _as_characters(markup: re.Match[str]) -> str:
 
 @lru_cache(4096)
 def _letter(accented: str) -> str:
-    return _converter().latex_to_text(accented)
+    return _LATEX.latex_to_text(accented)
 
 
 @lru_cache(4096)
 def _symbol(macro: str) -> str:
     """What a macro stands for. One that only formats its argument leaves nothing."""
-    symbol = getattr(_converter().latex_context.get_macro_spec(macro), "simplify_repl", None)
+    symbol = getattr(_LATEX.latex_context.get_macro_spec(macro), "simplify_repl", None)
     return symbol if isinstance(symbol, str) and "%" not in symbol else ""
 
 
-@cache
-def _converter() -> Any:
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    return LatexNodes2Text()
+register(Format("bibtex", read_bibtex, suffixes=(".bib", ".bibtex"), opening=_OPENING))

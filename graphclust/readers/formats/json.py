@@ -10,31 +10,38 @@ import pyarrow as pa
 from graphclust.model.errors import InputError, brief
 from graphclust.readers import names
 from graphclust.readers.cells import table_of_columns, table_of_rows
+from graphclust.readers.formats import Format, register
 from graphclust.readers.limits import too_deep
-from graphclust.readers.records import Reading, Records
+from graphclust.readers.records import File, Reading, Records
 
+_OPENING = re.compile(r'\s*(\{\s*["}]|\[\s*["{\]])')
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
 
 
-def read_json(text: str, name: str, reading: Reading) -> Records:
+def read_json(file: File) -> Records:
+    name, reading = file.name, file.reading
     try:
-        values = list(_values(text, name))
+        values = list(_values(file.text, name))
         top = values[0] if len(values) == 1 and isinstance(values[0], list | dict) else values
-        return Records(_of_list(top, name), name) if isinstance(top, list) else _of_object(top, name, reading)
+        if isinstance(top, dict):
+            return _of_object(top, name, reading)
+        if reading.table is not None:
+            raise InputError(f"There is no list {brief(reading.table)} in {name}, which is itself one list.")
+        return Records(_of_list(top, name), name)
     except RecursionError:
         raise too_deep(name) from None
 
 
 def _values(text: str, name: str) -> Iterator[Any]:
-    """The values of a file, one after another. So neither kind of file needs the right suffix."""
+    """The values of a file, one after another, so that JSON and JSON Lines are read alike."""
 
-    def unrepeated(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    def unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         found = dict(pairs)
         if len(found) < len(pairs) and (lost := [key for key, value in pairs if found[key] != value]):
             raise json.JSONDecodeError(f"An object from here on has the key {brief(lost[0])} twice", text, end)
         return found
 
-    decoder = json.JSONDecoder(object_pairs_hook=unrepeated, parse_float=_number, parse_int=_number, strict=False)
+    decoder = json.JSONDecoder(object_pairs_hook=unique_keys, parse_float=_number, parse_int=_number, strict=False)
     end = 0
     while start := _NEXT_VALUE.search(text, end):
         end = start.start()
@@ -100,3 +107,14 @@ def _lists_in(top: dict[str, Any], path: str = "") -> Iterator[tuple[str, list[A
             yield path + key, value
         elif isinstance(value, dict):
             yield from _lists_in(value, f"{path}{key}.")
+
+
+register(
+    Format(
+        "json",
+        read_json,
+        suffixes=(".json", ".jsonl", ".ndjson"),
+        content_test=lambda file: bool(_OPENING.match(file.text)),
+        options=("encoding", "table"),
+    )
+)
