@@ -1,3 +1,6 @@
+-- Definitions must work in DuckDB 1.x too. It cannot bind the `if` function as 2.0 stores it, so write CASE. Nor can it
+-- decorrelate a SEMI JOIN or EXISTS that depends on a macro's argument, so write JOIN.
+
 CREATE OR REPLACE VIEW documents AS
 SELECT collection_id, doc_id, id, text, classes[1] AS label, classes, columns, row_number, vertex_id, structure
 FROM collection_documents

@@ -3,11 +3,11 @@
 
 CREATE OR REPLACE MACRO run_documents(run) AS TABLE
 WITH asked (run_id) AS (SELECT run)
-FROM documents SEMI JOIN (FROM runs SEMI JOIN asked USING (run_id)) USING (collection_id);
+FROM documents JOIN (SELECT collection_id FROM runs JOIN asked USING (run_id)) USING (collection_id);
 
 CREATE OR REPLACE MACRO run_memberships(run) AS TABLE
 WITH asked (run_id) AS (SELECT run)
-FROM memberships SEMI JOIN asked USING (run_id);
+FROM memberships JOIN asked USING (run_id);
 
 -- The vertices of each cluster. A vertex is in the primary cluster of most of its copies, and in any other that
 -- holds more than half of them.
@@ -32,7 +32,7 @@ HAVING cluster_id = winner OR 2 * count(*) > copy_count;
 CREATE OR REPLACE MACRO run_graph(run, graph := NULL) AS TABLE
 WITH asked (run_id, other) AS (SELECT run, graph::INTEGER)
 FROM graphs
-SEMI JOIN (SELECT coalesce(other, score_graph_id) AS graph_id FROM runs JOIN asked USING (run_id)) USING (graph_id);
+JOIN (SELECT coalesce(other, score_graph_id) AS graph_id FROM runs JOIN asked USING (run_id)) USING (graph_id);
 
 CREATE OR REPLACE MACRO run_edges(run, graph := NULL) AS TABLE
 SELECT source, target, weight FROM run_graph(run, graph := graph) JOIN edges USING (graph_id);
@@ -43,14 +43,15 @@ WITH inside AS (FROM cluster_vertices(run))
 SELECT cluster_id, source, target, weight
 FROM run_edges(run, graph := graph)
 JOIN inside ON vertex_id = source
-SEMI JOIN (SELECT cluster_id, vertex_id AS target FROM inside) USING (cluster_id, target);
+JOIN (SELECT vertex_id AS target, list(cluster_id) AS target_clusters FROM inside GROUP BY ALL) USING (target)
+WHERE list_contains(target_clusters, cluster_id);
 
 CREATE OR REPLACE MACRO cluster_subgraph(run, cluster, graph := NULL) AS TABLE
 WITH asked (cluster_id) AS (SELECT cluster),
 named AS (SELECT vertex_id, arg_min(id, row_number) AS id FROM run_documents(run) GROUP BY ALL)
 SELECT source, target, weight, a.id AS source_id, b.id AS target_id
 FROM induced_edges(run, graph := graph)
-SEMI JOIN asked USING (cluster_id)
+JOIN asked USING (cluster_id)
 JOIN named AS a ON a.vertex_id = source
 JOIN named AS b ON b.vertex_id = target
 ORDER BY source, target;
@@ -59,8 +60,8 @@ ORDER BY source, target;
 CREATE OR REPLACE MACRO edges_between(run, graph := NULL) AS TABLE
 WITH inside AS (FROM cluster_vertices(run) WHERE is_primary)
 SELECT least(a.cluster_id, b.cluster_id) AS source_cluster, greatest(a.cluster_id, b.cluster_id) AS target_cluster,
-    if(a.cluster_id < b.cluster_id, source, target) AS source,
-    if(a.cluster_id < b.cluster_id, target, source) AS target,
+    CASE WHEN a.cluster_id < b.cluster_id THEN source ELSE target END AS source,
+    CASE WHEN a.cluster_id < b.cluster_id THEN target ELSE source END AS target,
     weight
 FROM run_edges(run, graph := graph)
 LEFT JOIN inside AS a ON a.vertex_id = source
@@ -73,7 +74,7 @@ CREATE OR REPLACE MACRO neighbors(run, document, graph := NULL) AS TABLE
 WITH asked (id) AS (SELECT document::VARCHAR),
 docs AS (FROM run_documents(run)),
 links AS (FROM run_edges(run, graph := graph)),
-centre AS (SELECT vertex_id AS centre FROM docs SEMI JOIN asked USING (id)),
+centre AS (SELECT vertex_id AS centre FROM docs JOIN asked USING (id)),
 held AS (FROM run_memberships(run) WHERE is_primary)
 SELECT id, weight, cluster_id, text, doc_id
 FROM (

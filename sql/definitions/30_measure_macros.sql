@@ -27,7 +27,7 @@ CREATE OR REPLACE MACRO class_matches(run) AS TABLE
 WITH labelled AS (SELECT doc_id, unnest(list_distinct(classes)) AS label FROM run_documents(run)),
 members AS (FROM run_memberships(run)),
 held AS (
-    SELECT doc_id, cluster_id, if(cluster_id IS NULL, doc_id, NULL) AS alone,
+    SELECT doc_id, cluster_id, CASE WHEN cluster_id IS NULL THEN doc_id END AS alone,
         count(*) OVER (PARTITION BY cluster_id, alone) AS cluster_size
     FROM (SELECT DISTINCT doc_id FROM labelled)
     LEFT JOIN members USING (doc_id)
@@ -46,7 +46,7 @@ CREATE OR REPLACE MACRO f_measure(run) AS (SELECT sum(size * f) / sum(size) FROM
 CREATE OR REPLACE MACRO document_places(run) AS TABLE
 WITH members AS (FROM run_memberships(run)),
 known AS (
-    SELECT doc_id, id, text, row_number, if(bool_and(text = '') OVER (), id, text) AS content
+    SELECT doc_id, id, text, row_number, CASE WHEN bool_and(text = '') OVER () THEN id ELSE text END AS content
     FROM run_documents(run)
 ),
 numbered AS (SELECT *, row_number() OVER (PARTITION BY content ORDER BY row_number) AS copy FROM known)
@@ -56,8 +56,9 @@ FROM numbered LEFT JOIN members USING (doc_id);
 -- For each cluster of one run and each of another, the documents that they share. Sizes count those in both runs.
 CREATE OR REPLACE MACRO run_overlap(run, other) AS TABLE
 WITH a AS (FROM document_places(run)), b AS (FROM document_places(other)),
-a_sized AS (SELECT *, count(*) OVER (PARTITION BY cluster_id) AS size FROM a SEMI JOIN b USING (content, copy)),
-b_sized AS (SELECT *, count(*) OVER (PARTITION BY cluster_id) AS size FROM b SEMI JOIN a USING (content, copy))
+in_both AS (SELECT DISTINCT content, copy FROM a JOIN b USING (content, copy)),
+a_sized AS (SELECT *, count(*) OVER (PARTITION BY cluster_id) AS size FROM a JOIN in_both USING (content, copy)),
+b_sized AS (SELECT *, count(*) OVER (PARTITION BY cluster_id) AS size FROM b JOIN in_both USING (content, copy))
 SELECT a.cluster_id, b.cluster_id AS other_cluster_id, count(*) AS shared, a.size, b.size AS other_size,
     count(*) / (a.size + b.size - count(*)) AS jaccard
 FROM a_sized AS a JOIN b_sized AS b USING (content, copy)

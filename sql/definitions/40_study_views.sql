@@ -5,11 +5,11 @@ FROM study_runs
 JOIN (
     SELECT run_id, options, parameters ->> 'weighting' AS weighting,
         coalesce((options ->> 'vocabulary')::DOUBLE, 100) AS vocabulary,
-        array_to_string(list_transform(
+        coalesce(array_to_string(list_transform(
             list_filter(json_keys(options), lambda name: name NOT IN ('weighting', 'vocabulary')
                 AND (options ->> name) <> 'transition-point'),
             lambda name: name || '=' || (options ->> name)
-        ), ', ') AS settings
+        ), ', '), '') AS settings
     FROM runs
 ) USING (run_id)
 JOIN run_scores USING (run_id);
@@ -31,7 +31,7 @@ WITH members AS (
     JOIN study_runs USING (study_id)
     JOIN runs USING (run_id)
     JOIN (FROM scores WHERE measure = 'f_measure' AND value IS NOT NULL) USING (run_id),
-        unnest([algorithm, if(uses_labels, NULL, 'real'), 'all']) AS subsets (subset),
+        unnest([algorithm, CASE WHEN uses_labels THEN NULL ELSE 'real' END, 'all']) AS subsets (subset),
         unnest([score_graph_id, 0]) AS scopes (graph)
     WHERE subset IS NOT NULL
 ),
@@ -54,7 +54,7 @@ ranked AS (
         sum(weight) OVER whole AS runs_in_all,
         dense_rank() OVER (whole ORDER BY f) - 1 AS f_place,
         count(*) OVER whole AS place_count,
-        x = if(better = 'higher', max(x) OVER whole, min(x) OVER whole) AS is_picked
+        x = CASE WHEN better = 'higher' THEN max(x) OVER whole ELSE min(x) OVER whole END AS is_picked
     FROM points
     WINDOW whole AS (PARTITION BY study_id, subset, graph, measure),
         same_x AS (PARTITION BY study_id, subset, graph, measure, x),
@@ -89,9 +89,9 @@ series AS (
     GROUP BY study_id, subset, graph, measure, better
 )
 SELECT study_id, subset, nullif(graph, 0) AS score_graph_id, measure, better, runs, distinct_points,
-    if(is_defined, rho, NULL) AS spearman,
-    if(is_defined, (untied_pairs - 2 * discordant_pairs) / sqrt(x_pairs * f_pairs), NULL) AS kendall,
-    if(is_defined, r, NULL) AS pearson,
+    CASE WHEN is_defined THEN rho END AS spearman,
+    CASE WHEN is_defined THEN (untied_pairs - 2 * discordant_pairs) / sqrt(x_pairs * f_pairs) END AS kendall,
+    CASE WHEN is_defined THEN r END AS pearson,
     greatest(best_f - picked_f, 0) AS f_lost, greatest(best_f - mean_f, 0) AS f_lost_by_chance
 FROM series JOIN discordant USING (study_id, subset, graph, measure) JOIN reach USING (study_id, subset, graph);
 
@@ -106,8 +106,8 @@ END;
 
 -- Pooled over all graphs, and the mean within each. `agreement` is Spearman's, negated where lower is better.
 CREATE OR REPLACE VIEW study_correlations AS
-SELECT study_id, subset, scope, measure, better, runs, if(scope = 'within', graphs, NULL) AS graphs,
-    if(better = 'higher', spearman, -spearman) AS agreement, f_lost, f_lost_by_chance,
+SELECT study_id, subset, scope, measure, better, runs, CASE WHEN scope = 'within' THEN graphs END AS graphs,
+    CASE WHEN better = 'higher' THEN spearman ELSE -spearman END AS agreement, f_lost, f_lost_by_chance,
     spearman,
     interval_end(-1, spearman, spearman_sd, means.graphs, 1 + spearman ** 2 / 2, size - 3) AS spearman_low,
     interval_end(1, spearman, spearman_sd, means.graphs, 1 + spearman ** 2 / 2, size - 3) AS spearman_high,
@@ -118,7 +118,7 @@ SELECT study_id, subset, scope, measure, better, runs, if(scope = 'within', grap
     interval_end(-1, pearson, pearson_sd, means.graphs, 1, size - 3) AS pearson_low,
     interval_end(1, pearson, pearson_sd, means.graphs, 1, size - 3) AS pearson_high
 FROM (
-    SELECT study_id, subset, if(score_graph_id IS NULL, 'pooled', 'within') AS scope, measure, better,
+    SELECT study_id, subset, CASE WHEN score_graph_id IS NULL THEN 'pooled' ELSE 'within' END AS scope, measure, better,
         sum(runs)::INTEGER AS runs, count(spearman) AS graphs,
         max(distinct_points) FILTER (spearman IS NOT NULL) AS size,
         avg(COLUMNS(['spearman', 'kendall', 'pearson', 'f_lost', 'f_lost_by_chance'])),

@@ -10,5 +10,5 @@ SELECT id, a.name AS old_cluster, b.name AS new_cluster, left(text, 100) AS text
 FROM ranked
 LEFT JOIN (FROM clusters WHERE run_id = other_run()) AS a ON a.cluster_id = was
 LEFT JOIN (FROM clusters WHERE run_id = chosen_run()) AS b ON b.cluster_id = now
-WHERE if(was IS NULL OR now IS NULL, was IS DISTINCT FROM now, place > 1)
+WHERE CASE WHEN was IS NULL OR now IS NULL THEN was IS DISTINCT FROM now ELSE place > 1 END
 ORDER BY was, now, id;
