@@ -8,7 +8,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
-from typing import Any
+
+from threadpoolctl import ThreadpoolController
 
 # The limit holds for the whole process, so the first thread in sets it and the last one out lifts it.
 _lock = threading.Lock()
@@ -32,8 +33,8 @@ def one_blas_thread() -> Iterator[None]:
 
 
 @cache
-def _libraries() -> Any:
-    import scipy.linalg  # noqa: F401  SciPy has a BLAS of its own, which must be loaded to be found.
-    from threadpoolctl import ThreadpoolController
+def _libraries() -> ThreadpoolController:
+    # SciPy has a BLAS of its own, which must be loaded to be found. Loading it takes 50 ms, so it waits until here.
+    import scipy.linalg  # noqa: F401
 
     return ThreadpoolController().select(user_api="blas")

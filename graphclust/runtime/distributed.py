@@ -7,6 +7,7 @@ see neither the input nor the database.
 import uuid
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from typing import Any, TypeVar
@@ -93,8 +94,6 @@ def _do(work: Callable[..., Outcome], task: _Opaque, *arguments: Any) -> Outcome
 
 
 def _outcome_of(future: Any, client: Any) -> Any:
-    from concurrent.futures import CancelledError
-
     from distributed import KilledWorker
 
     while True:
