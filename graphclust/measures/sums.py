@@ -12,6 +12,7 @@ from graphclust.measures.groups import Groups
 from graphclust.measures.points import Matrix, Points, Products, flat, row_squares, scaled_rows
 from graphclust.measures.sharing import shared
 from graphclust.model.graph import Graph
+from graphclust.runtime.group_sums import group_sums
 from graphclust.runtime.kernels import kernel
 
 
@@ -34,7 +35,7 @@ class Similarities:
 def centroids(points: Points, groups: Groups) -> Centroids:
     shrink = 1 / np.maximum(groups.sizes, 1)
     if sparse.issparse(points.matrix):
-        sums, own = _sparse_sums(points.matrix, groups)
+        sums, own = group_sums(points.matrix, groups.starts, groups.member)
     else:
         sums = groups.matrix @ points.matrix
         own = np.einsum("ij,ij->i", points.matrix[groups.member], sums[groups.group])
@@ -57,49 +58,6 @@ def similarities(evidence: Graph | Points, groups: Groups) -> Similarities:
     unit = evidence.unit
     inside = centroids(unit, groups).own * groups.sizes[groups.group] - unit.squares[groups.member]
     return Similarities(inside, unit.summed_products - unit.squares)
-
-
-def _sparse_sums(matrix: sparse.csr_array, groups: Groups) -> tuple[sparse.csr_array, np.ndarray]:
-    room = int(np.minimum(groups.totals(np.diff(matrix.indptr)[groups.member]), matrix.shape[1]).sum())
-    ends, terms, sums = np.zeros(groups.count + 1, np.int64), np.empty(room + 1, np.int32), np.empty(room + 1)
-    own, total, seen = np.empty(len(groups.member)), np.zeros(matrix.shape[1]), np.full(matrix.shape[1], -1, np.int32)
-    _sum_rows(*flat(matrix), groups.starts, groups.member, total, seen, ends, terms, sums, own)
-    entries = (sums[: ends[-1]], terms[: ends[-1]], ends.astype(np.int32))
-    return sparse.csr_array(entries, shape=(groups.count, matrix.shape[1])), own
-
-
-@kernel
-def _sum_rows(
-    indptr: np.ndarray,
-    terms: np.ndarray,
-    weights: np.ndarray,
-    starts: np.ndarray,
-    members: np.ndarray,
-    total: np.ndarray,
-    seen_in: np.ndarray,
-    ends: np.ndarray,
-    summed_terms: np.ndarray,
-    sums: np.ndarray,
-    own: np.ndarray,
-) -> None:
-    filled = 0
-    for group in range(len(starts) - 1):
-        places = range(starts[group], starts[group + 1])
-        for place in places:
-            for entry in range(np.uint64(indptr[members[place]]), np.uint64(indptr[members[place] + 1])):
-                term = terms[entry]
-                total[term] += weights[entry]
-                summed_terms[filled] = term  # Overwritten unless it is new, which saves a branch.
-                filled += seen_in[term] != group
-                seen_in[term] = group
-        for place in places:
-            product = 0.0
-            for entry in range(np.uint64(indptr[members[place]]), np.uint64(indptr[members[place] + 1])):
-                product += weights[entry] * total[terms[entry]]
-            own[place] = product
-        for slot in range(ends[group], filled):
-            sums[slot], total[summed_terms[slot]] = total[summed_terms[slot]], 0
-        ends[group + 1] = filled
 
 
 @kernel

@@ -3,7 +3,9 @@
 import numpy as np
 from scipy import sparse
 
+from graphclust.runtime.group_sums import leave_one_out_products
 from graphclust.runtime.kernels import kernel
+from graphclust.runtime.top_k import insert
 
 _MIN_CONTRAST = 0.01  # So that a cluster with nothing to set it apart is described by its commonest terms.
 _MAX_RATIO = 10  # Beyond this, being rarer elsewhere adds little: being common in the cluster matters more.
@@ -27,44 +29,15 @@ def keyword_worth(members: sparse.csr_array, usage: sparse.csr_array, total: np.
 @kernel
 def largest_in_rows(indptr: np.ndarray, indices: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
     """The indices of each row's largest values, the largest first and the lower index on a tie; then -1."""
-    best = np.full((len(indptr) - 1, count + 1), -1, np.int64)
-    best_values = np.empty(count + 1)
+    shape = (len(indptr) - 1, count)
+    best, best_values = np.full(shape, -1, np.int64), np.full(shape, -np.inf)
     for row in range(len(best)):
-        best_values[:] = -np.inf
         for entry in range(indptr[row], indptr[row + 1]):
-            value, index, place = values[entry], indices[entry], count
-            while place and (best_values[place - 1], index) < (value, best[row, place - 1]):
-                best[row, place], best_values[place] = best[row, place - 1], best_values[place - 1]
-                place -= 1
-            best[row, place], best_values[place] = index, value
-    return best[:, :count]
+            if values[entry] >= best_values[row, -1]:
+                insert(best, best_values, row, indices[entry], values[entry])
+    return best
 
 
 def typicality(members: sparse.csr_array, unit_vectors: sparse.csr_array) -> np.ndarray:
     """For each membership, in the order of `members.indices`, the summed cosine with its fellow members."""
-    rows = (unit_vectors.indptr, unit_vectors.indices, unit_vectors.data)
-    return _summed_cosines(members.indptr, members.indices, *rows, np.zeros(unit_vectors.shape[1]))
-
-
-@kernel
-def _summed_cosines(
-    starts: np.ndarray,
-    members: np.ndarray,
-    indptr: np.ndarray,
-    terms: np.ndarray,
-    weights: np.ndarray,
-    total: np.ndarray,
-) -> np.ndarray:
-    cosines = np.zeros(len(members))
-    for cluster in range(len(starts) - 1):
-        places = range(starts[cluster], starts[cluster + 1])
-        for place in places:
-            for entry in range(indptr[members[place]], indptr[members[place] + 1]):
-                total[terms[entry]] += weights[entry]
-        for place in places:
-            for entry in range(indptr[members[place]], indptr[members[place] + 1]):
-                cosines[place] += weights[entry] * (total[terms[entry]] - weights[entry])
-        for place in places:
-            for entry in range(indptr[members[place]], indptr[members[place] + 1]):
-                total[terms[entry]] = 0
-    return cosines
+    return leave_one_out_products(unit_vectors, members.indptr, members.indices)

@@ -9,6 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.runtime.kernels import kernel
+from graphclust.runtime.top_k import insert
 from graphclust.text.words import PAUSE, Words
 
 _MAX_WORDS = 4
@@ -29,7 +30,7 @@ def best_phrases(
 
     `is_vague` marks the words that make a poor name on their own.
     """
-    found = np.zeros((members.shape[0], _CANDIDATES + 1, 2), np.int64)
+    found = np.zeros((members.shape[0], _CANDIDATES, 2), np.int64)
     most_phrases = _MAX_WORDS * min(len(words.sequence), _WORDS_READ_PER_CLUSTER + _WORDS_READ_PER_DOCUMENT)
     _find(
         (members.indptr, members.indices),
@@ -41,7 +42,7 @@ def best_phrases(
         np.empty((most_phrases, 8), np.int64),
         found,
     )
-    return found[:, :_CANDIDATES]
+    return found
 
 
 # What is kept of each phrase, whose identity is its terms. Its span is that of its usual spelling.
@@ -62,7 +63,7 @@ def _find(
     starts, vertices = members
     _, sequence, word_term = words
     worth, support = by_term[0], by_term[1]
-    best_scores = np.empty(_CANDIDATES + 1)
+    best, best_scores = np.full(found.shape[:2], -1), np.zeros(found.shape[:2])
     for cluster in range(len(found)):
         entries = range(worths[0][cluster], worths[0][cluster + 1])
         largest = 0.0
@@ -77,8 +78,7 @@ def _find(
             if phrase[_STOP] == phrase[_START] + 1:
                 support[word_term[sequence[phrase[_START]]]] = phrase[_SUPPORT]
 
-        best_scores[:] = 0
-        for phrase in phrases[:count]:
+        for number, phrase in enumerate(phrases[:count]):
             score = 0.0
             for position in range(phrase[_START], phrase[_STOP]):
                 term = word_term[sequence[position]]
@@ -88,14 +88,10 @@ def _find(
             score *= _FAVOUR[phrase[_STOP] - phrase[_START]]
             if phrase[_STOP] == phrase[_START] + 1 and is_vague[sequence[phrase[_START]]]:
                 score *= _FAVOUR_IF_VAGUE
-            place = _CANDIDATES
-            while place and best_scores[place - 1] < score:
-                best_scores[place] = best_scores[place - 1]
-                found[cluster, place, 0] = found[cluster, place - 1, 0]
-                found[cluster, place, 1] = found[cluster, place - 1, 1]
-                place -= 1
-            best_scores[place] = score
-            found[cluster, place, 0], found[cluster, place, 1] = phrase[_START], phrase[_STOP]
+            insert(best, best_scores, cluster, number, score)
+        for rank, number in enumerate(best[cluster]):
+            if number >= 0:
+                found[cluster, rank, 0], found[cluster, rank, 1] = phrases[number, _START], phrases[number, _STOP]
         for entry in entries:
             worth[worths[1][entry]] = support[worths[1][entry]] = 0
 

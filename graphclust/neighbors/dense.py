@@ -10,6 +10,7 @@ from graphclust.neighbors.near_duplicates import NeighborLists
 from graphclust.runtime import progress
 from graphclust.runtime.distributed import broadcast, distributed_map
 from graphclust.runtime.kernels import kernel
+from graphclust.runtime.top_k import insert
 
 _QUERIES_IN_A_BLOCK, _CANDIDATES_IN_A_TILE = 1024, 2048
 _MIN_COSINE_OF_NEAR_COPIES = 0.7
@@ -60,15 +61,9 @@ def _search_block(block: tuple[np.ndarray, int], points: np.ndarray, k: int) -> 
 
 @kernel
 def _keep_best(scores: np.ndarray, first_query: int, first: int, index: np.ndarray, weight: np.ndarray) -> None:
-    last = index.shape[1] - 1
     for query in range(len(scores)):
-        floor = weight[query, last]
-        for candidate in range(scores.shape[1]):
-            score = scores[query, candidate]
-            if score > floor and first + candidate != first_query + query:
-                slot = last
-                while slot and weight[query, slot - 1] < score:
-                    index[query, slot], weight[query, slot] = index[query, slot - 1], weight[query, slot - 1]
-                    slot -= 1
-                index[query, slot], weight[query, slot] = first + candidate, score
-                floor = weight[query, last]
+        bound = weight[query, -1]
+        for column in range(scores.shape[1]):
+            if scores[query, column] > bound and first + column != first_query + query:
+                insert(index, weight, query, first + column, scores[query, column])
+                bound = weight[query, -1]

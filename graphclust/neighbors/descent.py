@@ -12,6 +12,7 @@ from graphclust.neighbors.exact import Neighbors
 from graphclust.runtime import progress
 from graphclust.runtime.distributed import broadcast, distributed_map
 from graphclust.runtime.kernels import kernel
+from graphclust.runtime.top_k import insert
 
 # Each vertex's neighbours, the best first; their weights; and whether the last round brought them.
 Lists = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -45,7 +46,7 @@ def _first_block(task: tuple[int, np.ndarray], points: np.ndarray, length: int) 
     start, candidates = task
     shape = (len(candidates), length)
     block = (np.full(shape, -1, np.int32), np.zeros(shape, np.float32), np.zeros(shape, bool))
-    _insert(candidates, _dot_products(points, start, candidates), *block)
+    _update(points, start, candidates, block)
     return block
 
 
@@ -54,7 +55,7 @@ def _next_block(start: int, points: np.ndarray, both_ways: tuple[Lists, Lists]) 
     candidates = np.full((len(index), _CANDIDATES_PER_ENTRY * index.shape[1]), -1, np.int32)
     _two_steps_away(*both_ways, start, candidates)
     block = (index, weight, np.zeros(index.shape, bool))
-    _insert(candidates, _dot_products(points, start, candidates), *block)
+    _update(points, start, candidates, block)
     return block
 
 
@@ -114,26 +115,16 @@ def _two_steps_away(lists: tuple, listed_by: tuple, start: int, candidates: np.n
 
 
 @kernel
-def _dot_products(points: np.ndarray, start: int, candidates: np.ndarray) -> np.ndarray:
-    scores = np.zeros(candidates.shape, np.float32)
+def _update(points: np.ndarray, start: int, candidates: np.ndarray, lists: tuple) -> None:
+    """Score each row's candidates, and flag as new those that enter its list."""
+    index, weight, is_new = lists
     for row in range(len(candidates)):
-        for turn in range(np.count_nonzero(candidates[row] >= 0)):
-            scores[row, turn] = points[start + row] @ points[candidates[row, turn]]
-    return scores
-
-
-@kernel
-def _insert(
-    candidates: np.ndarray, scores: np.ndarray, index: np.ndarray, weight: np.ndarray, is_new: np.ndarray
-) -> None:
-    last = index.shape[1] - 1
-    for row in range(len(candidates)):
-        for turn in range(candidates.shape[1]):
-            other, score, place = candidates[row, turn], scores[row, turn], last + 1
-            while place and score > 0 and (weight[row, place - 1], other) < (score, index[row, place - 1]):
-                place -= 1
-            if place <= last and not (place and index[row, place - 1] == other):
-                for later in range(last, place, -1):
-                    index[row, later], weight[row, later] = index[row, later - 1], weight[row, later - 1]
+        scores = np.empty(np.count_nonzero(candidates[row] >= 0), np.float32)
+        for turn in range(len(scores)):  # In a loop of their own, so that the cache misses overlap.
+            scores[turn] = points[start + row] @ points[candidates[row, turn]]
+        for turn in range(len(scores)):
+            rank = insert(index, weight, row, candidates[row, turn], scores[turn])
+            if rank >= 0:
+                for later in range(index.shape[1] - 1, rank, -1):
                     is_new[row, later] = is_new[row, later - 1]
-                index[row, place], weight[row, place], is_new[row, place] = other, score, True
+                is_new[row, rank] = True

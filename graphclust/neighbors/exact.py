@@ -33,6 +33,10 @@ class Neighbors:
     index: np.ndarray
     weight: np.ndarray
 
+    @classmethod
+    def empty(cls, count: int, k: int) -> "Neighbors":
+        return cls(np.full((count, k), -1, np.int32), np.zeros((count, k), np.float32))
+
     def search_again(self, vectors: sparse.csr_array, rows: np.ndarray, among: np.ndarray | None = None) -> None:
         """Replace these rows' lists by exact ones, over all the vectors or those numbered in `among`."""
         k = self.index.shape[1]
