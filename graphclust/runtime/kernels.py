@@ -52,7 +52,7 @@ def _fingerprint(function: Callable[..., Any]) -> str:
         if isinstance(value, int | float):
             digest.update(f"{value!r},".encode())
         elif is_jitted(value) and value.__module__ != function.__module__:
-            digest.update(value.__qualname__.encode() + Path(inspect.getfile(value.py_func)).read_bytes())
+            digest.update(value.py_func.__qualname__.encode() + Path(inspect.getfile(value.py_func)).read_bytes())
     return digest.hexdigest()[:12]
 
 
