@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import sparse
 
+from graphclust.graph.normalized import NormalizedGraph
 from graphclust.model.errors import InputError
 from graphclust.model.graph import Graph
 from graphclust.model.items import Items
@@ -39,7 +40,7 @@ _SAMPLED_SCORES = 20_000_000
 
 
 def neighbor_graph(items: Items, lists: NeighborLists, mutual: bool = False, threshold: float | None = None) -> Graph:
-    """The union of the neighbour lists or, if `mutual`, their intersection."""
+    """The k-NN graph: the union of the neighbour lists or, if `mutual`, their intersection."""
     index, weights = lists.neighbors.index, _snapped(lists.neighbors.weight)
     listed = (index >= 0) & (weights >= np.float64(threshold or 0))
     source = np.repeat(np.arange(len(index), dtype=np.int32), listed.sum(axis=1))
@@ -52,10 +53,10 @@ def neighbor_graph(items: Items, lists: NeighborLists, mutual: bool = False, thr
     bound = max(np.nextafter(float(weights[:, -1].max(initial=0)), 2), threshold or 0)
     return Graph.from_edges(
         items,
-        np.concatenate([source, lists.follower], dtype=np.int32),
-        np.concatenate([target, lists.leader]),
+        np.concatenate([source, lists.duplicate], dtype=np.int32),
+        np.concatenate([target, lists.representative]),
         np.concatenate([weight, lists.weight]),
-        complete_from=None if len(lists.follower) or not lists.exact else float(bound),
+        complete_from=None if len(lists.duplicate) or not lists.exact else float(bound),
     )
 
 
@@ -68,6 +69,14 @@ def threshold_graph(items: Items, vectors: sparse.csr_array, threshold: float) -
     weight = _snapped(weight)
     kept = weight >= np.float64(threshold)
     return Graph.from_edges(items, source[kept], target[kept], weight[kept], complete_from=threshold)
+
+
+def mixed_graph(words: Graph, dense: Graph, dense_share: float) -> Graph:
+    """Their weighted mean. Each is normalised first, since the two kinds of cosine are on different scales."""
+    mean = (1 - dense_share) * NormalizedGraph.of(words).matrix + dense_share * NormalizedGraph.of(dense).matrix
+    edges = mean.tocoo()
+    kept = (edges.row < edges.col) & (edges.data > 0)
+    return Graph.from_edges(words.items, edges.row[kept], edges.col[kept], edges.data[kept].astype(np.float32))
 
 
 def refuse_too_many_neighbors(vertex_count: int, k: int) -> None:

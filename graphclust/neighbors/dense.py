@@ -1,9 +1,7 @@
-"""Neighbours among dense vectors, and their graph mixed with that of the words."""
+"""Neighbours among dense vectors, by brute force in tiles or by NN-descent."""
 
 import numpy as np
 
-from graphclust.graph.normalized import NormalizedGraph
-from graphclust.model.graph import Graph
 from graphclust.neighbors.approximate import approximate_points
 from graphclust.neighbors.exact import Neighbors
 from graphclust.neighbors.near_duplicates import NeighborLists
@@ -13,7 +11,7 @@ from graphclust.runtime.kernels import kernel
 from graphclust.runtime.top_k import insert
 
 _QUERIES_IN_A_BLOCK, _CANDIDATES_IN_A_TILE = 1024, 2048
-_MIN_COSINE_OF_NEAR_COPIES = 0.7
+_MIN_DUPLICATE_COSINE = 0.7
 
 
 def nearest_points(points: np.ndarray, k: int, queries: np.ndarray | None = None) -> Neighbors:
@@ -32,31 +30,24 @@ def nearest_points(points: np.ndarray, k: int, queries: np.ndarray | None = None
 
 
 def dense_lists(points: np.ndarray, k: int, by_words: NeighborLists) -> NeighborLists:
-    """The crowds of near-copies that the words revealed are kept out of these lists too, if the vectors agree."""
-    cosine = np.einsum("ij,ij->i", points[by_words.follower], points[by_words.leader])
-    follows = cosine >= _MIN_COSINE_OF_NEAR_COPIES
-    if follows.any():
+    """The near-duplicate groups that the words revealed are kept out of these lists too, if the vectors agree."""
+    cosine = np.einsum("ij,ij->i", points[by_words.duplicate], points[by_words.representative])
+    agrees = cosine >= _MIN_DUPLICATE_COSINE
+    if agrees.any():
         points = points.copy()
-        points[by_words.follower[follows]] = 0
-    crowds = (by_words.follower[follows], by_words.leader[follows], by_words.weight[follows])
+        points[by_words.duplicate[agrees]] = 0
+    groups = (by_words.duplicate[agrees], by_words.representative[agrees], by_words.weight[agrees])
     found = nearest_points(points, k) if by_words.exact else approximate_points(points, k, by_words.neighbors)
-    return NeighborLists(found, *crowds, by_words.exact)
-
-
-def mixed(words: Graph, dense: Graph, dense_share: float) -> Graph:
-    """Their weighted mean. Each is balanced first, since the two kinds of cosine are on different scales."""
-    mean = (1 - dense_share) * NormalizedGraph.of(words).matrix + dense_share * NormalizedGraph.of(dense).matrix
-    edges = mean.tocoo()
-    kept = (edges.row < edges.col) & (edges.data > 0)
-    return Graph.from_edges(words.items, edges.row[kept], edges.col[kept], edges.data[kept].astype(np.float32))
+    return NeighborLists(found, *groups, by_words.exact)
 
 
 def _search_block(block: tuple[np.ndarray, int], points: np.ndarray, k: int) -> Neighbors:
     queries, first_query = block
-    index, weight = np.full((len(queries), k), -1, np.int32), np.zeros((len(queries), k), np.float32)
+    found = Neighbors.empty(len(queries), k)
     for start in range(0, len(points), _CANDIDATES_IN_A_TILE):
-        _keep_best(queries @ points[start : start + _CANDIDATES_IN_A_TILE].T, first_query, start, index, weight)
-    return Neighbors(index, weight)
+        scores = queries @ points[start : start + _CANDIDATES_IN_A_TILE].T
+        _keep_best(scores, first_query, start, found.index, found.weight)
+    return found
 
 
 @kernel

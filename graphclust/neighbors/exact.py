@@ -1,7 +1,7 @@
-"""The search for similar pairs among sparse, non-negative vectors.
+"""All-pairs similarity search among sparse, non-negative vectors, over an inverted index.
 
-Candidates are taken a tile at a time, so that their scores stay in the cache. Each pair is scored once and offered
-to both of its ends.
+Candidates are taken a tile at a time, so that their scores stay in the cache (cache blocking). Each pair is scored
+once and offered to both of its ends.
 """
 
 import threading
@@ -12,7 +12,7 @@ from functools import reduce
 import numpy as np
 from scipy import sparse
 
-from graphclust.neighbors.tiles import LAST_INDEX, Rows, keep_all, keep_best, keep_best_in_full
+from graphclust.neighbors.tiles import LAST_INDEX, Rows, keep_all, keep_best, keep_best_rescored
 from graphclust.runtime import progress
 from graphclust.runtime.distributed import broadcast, distributed_map, worker_count
 from graphclust.runtime.kernels import in_parallel
@@ -57,12 +57,12 @@ class Neighbors:
 class _Search:
     candidates: Rows
     queries: Rows
-    floors: np.ndarray  # for each query, a score that its k best are known to reach; then padding for a tile
+    lower_bounds: np.ndarray  # for each query, a score that its k best are known to reach; then padding for a tile
     term_count: int
     dense_count: int
     tile_width: int
     symmetric: bool
-    bars: np.ndarray | None = None  # with `whole`, for a search over parts of the vectors
+    thresholds: np.ndarray | None = None  # with `whole`, for a search over pruned vectors
     whole: sparse.csr_array | None = None
 
     @classmethod
@@ -79,10 +79,10 @@ class _Search:
         width = min(_TILE_WITH_DENSE_TERMS if dense_count else _TILE_WITHOUT, count // 8 * 8 + 8)
         candidates = _rows(postings)
         asking = candidates if queries is None else _rows(queries.tocsc()[:, order])
-        floors = np.full(len(asking[0]) - 1 + width, _TINY, np.float32)
+        bounds = np.full(len(asking[0]) - 1 + width, _TINY, np.float32)
         if k and count > width:
-            _raise_floors(floors, asking, postings, k + symmetric)
-        return cls(candidates, asking, floors, len(order), dense_count, width, symmetric)
+            _raise_bounds(bounds, asking, postings, k + symmetric)
+        return cls(candidates, asking, bounds, len(order), dense_count, width, symmetric)
 
     @property
     def tile_starts(self) -> range:
@@ -111,8 +111,8 @@ def _rows(matrix: sparse.sparray) -> Rows:
     return rows.indptr.astype(np.int64), terms, rows.data.astype(np.float32, copy=False)
 
 
-def _raise_floors(floors: np.ndarray, queries: Rows, postings: sparse.csc_array, rank: int) -> None:
-    """To the score that `rank` candidates reach on one of the query's terms alone."""
+def _raise_bounds(bounds: np.ndarray, queries: Rows, postings: sparse.csc_array, rank: int) -> None:
+    """Threshold priming: to the score that `rank` candidates reach on one of the query's terms alone."""
     ranked = np.zeros(postings.shape[1], np.float32)
     for term in np.flatnonzero(np.diff(postings.indptr) >= rank).tolist():
         ranked[term] = np.partition(postings.data[postings.indptr[term] : postings.indptr[term + 1]], -rank)[-rank]
@@ -120,7 +120,7 @@ def _raise_floors(floors: np.ndarray, queries: Rows, postings: sparse.csc_array,
     filled = np.flatnonzero(np.diff(indptr))
     products = ranked[terms]
     products *= weights
-    floors[filled] = np.maximum(np.maximum.reduceat(products, indptr[filled]), _TINY)
+    bounds[filled] = np.maximum(np.maximum.reduceat(products, indptr[filled]), _TINY)
 
 
 def nearest_neighbors(vectors: sparse.csr_array, k: int, queries: sparse.csr_array | None = None) -> Neighbors:
@@ -132,18 +132,18 @@ def nearest_neighbors(vectors: sparse.csr_array, k: int, queries: sparse.csr_arr
     return _best(_Search.of(vectors, queries, k), k)
 
 
-def nearest_by_parts(whole: sparse.csr_array, parts: sparse.csr_array, bars: np.ndarray, k: int) -> Neighbors:
-    """As `nearest_neighbors`, among just the pairs whose `parts` have a dot product that reaches the bar of either.
+def nearest_by_pruned(whole: sparse.csr_array, pruned: sparse.csr_array, thresholds: np.ndarray, k: int) -> Neighbors:
+    """As `nearest_neighbors`, among just the pairs whose `pruned` dot product reaches the threshold of either.
 
-    The parts are whole numbers with dot products below 2^16, so twice as many scores fit in the cache.
+    The pruned weights are quantised to integers with dot products below 2^16, so twice as many scores fit in the cache.
     """
-    search = _Search.of(parts)
+    search = _Search.of(pruned)
     indptr, terms, weights = search.queries
     small = (indptr, terms, weights.astype(np.uint16))
     search = replace(search, candidates=small, queries=small, tile_width=2 * search.tile_width)
-    padded = np.append(np.maximum(bars, 1), np.ones(search.tile_width)).astype(np.uint16)
+    padded = np.append(np.maximum(thresholds, 1), np.ones(search.tile_width)).astype(np.uint16)
     del weights
-    return _best(replace(search, bars=padded, whole=whole), max(min(k, whole.shape[0]), 1))
+    return _best(replace(search, thresholds=padded, whole=whole), max(min(k, whole.shape[0]), 1))
 
 
 def _best(search: _Search, k: int) -> Neighbors:
@@ -167,8 +167,8 @@ def _best_in_tiles(
 ) -> np.ndarray:
     """For each query, the keys of the best k candidates that these tiles give it, in no order."""
     shape = (len(search.queries[0]) - 1, k)
-    # Threads share the floors. A stale one only lets a hopeless candidate through to a list that refuses it.
-    floors = search.floors.copy()
+    # Threads share the bounds with no lock. A stale one only lets a candidate through to a heap that refuses it.
+    bounds = search.lower_bounds.copy()
     heaps: dict[int, np.ndarray] = {}
 
     def search_tile(start: int) -> None:
@@ -176,11 +176,11 @@ def _best_in_tiles(
             heaps[threading.get_ident()] = np.zeros(shape, np.int64)
         own, whole = heaps[threading.get_ident()], search.whole
         if whole is None:
-            keep_best(search.queries, *search.tile(start), start, search.symmetric, floors, own)
+            keep_best(search.queries, *search.tile(start), start, search.symmetric, bounds, own)
         else:
             by_term = np.zeros(whole.shape[1], np.float32)
-            keep_best_in_full(
-                search.queries, *search.tile(start), start, search.bars, _rows(whole), by_term, floors, own
+            keep_best_rescored(
+                search.queries, *search.tile(start), start, search.thresholds, _rows(whole), by_term, bounds, own
             )
 
     in_parallel(search_tile, starts, advance, _MAX_THREADS)
@@ -188,7 +188,7 @@ def _best_in_tiles(
 
 
 def _merged(keys: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """The largest half of each row of the two. Against a falling row, a rising one wins exactly where it should."""
+    """The largest half of each row of the two, by the first step of a bitonic merge."""
     keys, others = (np.require(each, requirements="W") for each in (keys, others))
     keys.sort(axis=1)
     others.sort(axis=1)
@@ -205,5 +205,5 @@ def pairs_at_least(vectors: sparse.csr_array, threshold: float) -> tuple[np.ndar
 
 
 def _pairs_in_tile(start: int, search: _Search, threshold: float) -> np.ndarray:
-    floors = np.full(search.tile_width, max(threshold, _TINY), np.float32)
-    return keep_all(search.queries, *search.tile(start), start, floors)
+    bounds = np.full(search.tile_width, max(threshold, _TINY), np.float32)
+    return keep_all(search.queries, *search.tile(start), start, bounds)

@@ -48,8 +48,8 @@ def test_too_low_a_threshold_is_refused_with_one_that_would_do(monkeypatch):
 
 
 def test_copies_add_no_edges():
-    plain, crowded = gc.similarity_graph(TEXTS), gc.similarity_graph(TEXTS + [TEXTS[0]] * 100_000)
-    assert (plain.to_scipy() != crowded.to_scipy()).nnz == 0
+    plain, copied = gc.similarity_graph(TEXTS), gc.similarity_graph(TEXTS + [TEXTS[0]] * 100_000)
+    assert (plain.to_scipy() != copied.to_scipy()).nnz == 0
 
 
 @pytest.mark.parametrize("algorithm", ["leiden", "majorclust"])
@@ -60,14 +60,14 @@ def test_near_copies_stay_in_their_topic(algorithm):
     assert gc.f_measure(CLASSES, labels[: len(TEXTS)]) > 0.95
 
 
-def test_the_other_lists_are_exact_without_the_followers():
+def test_the_other_lists_are_exact_without_the_duplicates():
     texts = TEXTS + [f"{TEXTS[0]} {WORDS[-1 - serial]}" for serial in range(50)]
     found = gc.similarity_graph(texts, neighbors=6, weighting="ltc").to_scipy().toarray()
-    leads = np.flatnonzero((found > 0).sum(axis=1) > 1)
-    similarity = cosines(texts)[np.ix_(leads, leads)]
+    kept = np.flatnonzero((found > 0).sum(axis=1) > 1)
+    similarity = cosines(texts)[np.ix_(kept, kept)]
     listed = similarity >= np.sort(similarity, axis=1)[:, [-6]]
-    assert len(leads) == len(TEXTS)
-    assert found[np.ix_(leads, leads)] == pytest.approx(similarity * (listed | listed.T), abs=1e-6)
+    assert len(kept) == len(TEXTS)
+    assert found[np.ix_(kept, kept)] == pytest.approx(similarity * (listed | listed.T), abs=1e-6)
 
 
 def test_every_library_gets_the_same_graph_under_the_users_ids():
