@@ -1,4 +1,4 @@
-"""Cliques."""
+"""Greedy clique partition of a threshold graph."""
 
 import numpy as np
 
@@ -16,13 +16,13 @@ def cliques(graph: Graph, *, threshold: float | None = None, order: str = "degre
     Candidates are tried in the same `order` as centres.
     """
     links = Links.of(graph, threshold, order)
-    place = np.argsort(links.order)
-    centre = _grow(links.adjacency.indptr, links.adjacency.indices, links.order, place)
+    rank = np.argsort(links.order)
+    centre = _grow(links.adjacency.indptr, links.adjacency.indices, links.order, rank)
     return links.clustering(np.arange(graph.vertex_count), centre)
 
 
 @kernel
-def _grow(indptr: np.ndarray, neighbors: np.ndarray, order: np.ndarray, place: np.ndarray) -> np.ndarray:
+def _grow(indptr: np.ndarray, neighbors: np.ndarray, order: np.ndarray, rank: np.ndarray) -> np.ndarray:
     centre_of = np.full(len(order), -1)
     # The newest member so far that a vertex is linked to, if it is also linked to all before that one.
     linked_up_to = np.full(len(order), -1)
@@ -37,7 +37,7 @@ def _grow(indptr: np.ndarray, neighbors: np.ndarray, order: np.ndarray, place: n
                 other = neighbors[edge]
                 if (previous < 0 or linked_up_to[other] == previous) and centre_of[other] < 0:
                     linked_up_to[other] = member
-                    first = min(first, place[other])
+                    first = min(first, rank[other])
             if first == len(order):
                 break
             member, previous = order[first], member

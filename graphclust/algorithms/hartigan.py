@@ -17,10 +17,10 @@ from graphclust.model.errors import InputError
 from graphclust.runtime.kernels import inlined_kernel, kernel
 
 _MAX_PASSES = 300
-_MAX_ATTEMPTS = 10
-_WORK_OF_ALL_ATTEMPTS = 40_000  # Small inputs, where a start matters most, get several and keep the best.
+_MAX_RESTARTS = 10
+_RESTART_BUDGET = 40_000  # Small inputs, where a start matters most, get several and keep the best.
 _MAX_BYTES = 4e9
-_SETTLED = 1e-3  # A pass that moves less than this share of the rows is the last.
+_MIN_MOVED = 1e-3  # A pass that moves less than this share of the rows is the last.
 
 
 def partition(rows: sparse.csr_array, copies: np.ndarray, k: int, spherical: bool, seed: int) -> np.ndarray:
@@ -32,7 +32,7 @@ def partition(rows: sparse.csr_array, copies: np.ndarray, k: int, spherical: boo
     k = min(k, count)
     if k <= 1:
         return np.zeros(count, np.int32)
-    # Distances lose digits to cancellation; cosines do not.
+    # Distances lose digits to catastrophic cancellation; cosines do not.
     dtype: np.dtype[np.floating] = np.dtype(np.float32) if spherical else np.dtype(np.float64)
     if k * width * dtype.itemsize > _MAX_BYTES:
         raise InputError(
@@ -44,29 +44,29 @@ def partition(rows: sparse.csr_array, copies: np.ndarray, k: int, spherical: boo
     random, tolerance = np.random.default_rng(seed), 100 * float(np.finfo(dtype).eps)
 
     def attempt() -> tuple[float, np.ndarray]:
-        seeds = _spread_seeds(rows, squares, k, random)
+        seeds = _kmeans_plus_plus(rows, squares, k, random)
         labels = np.full(count, -1, np.int32)
         labels[seeds] = np.arange(len(seeds))
         sums = np.zeros((width, -(-len(seeds) // 4) * 4), dtype)  # Padded to whole fours.
-        founders = rows[seeds].tocoo()
-        sums[founders.col, founders.row] = founders.data * copies[seeds][founders.row]
+        seed_rows = rows[seeds].tocoo()
+        sums[seed_rows.col, seed_rows.row] = seed_rows.data * copies[seeds][seed_rows.row]
         sizes = copies[seeds].astype(np.float64)
         squared_sums = squares[seeds] * sizes**2
         move = partial(_move_rows, *arrays, squares, copies, labels, sums, squared_sums, sizes, spherical, tolerance)
         move(random.permutation(count))
         for _ in range(_MAX_PASSES):
-            if move(np.arange(count)) < _SETTLED * count:
+            if move(np.arange(count)) < _MIN_MOVED * count:
                 break
         return np.sum(np.sqrt(np.abs(squared_sums)) if spherical else squared_sums / sizes), labels
 
-    attempts = np.clip(_WORK_OF_ALL_ATTEMPTS // (rows.nnz + count * k), 1, _MAX_ATTEMPTS)
+    attempts = np.clip(_RESTART_BUDGET // (rows.nnz + count * k), 1, _MAX_RESTARTS)
     return max((attempt() for _ in range(attempts)), key=lambda outcome: outcome[0])[1]
 
 
-def _spread_seeds(rows: sparse.csr_array, squares: np.ndarray, k: int, random: np.random.Generator) -> np.ndarray:
+def _kmeans_plus_plus(rows: sparse.csr_array, squares: np.ndarray, k: int, random: np.random.Generator) -> np.ndarray:
     """k-means++ (Arthur and Vassilvitskii, 2007): draw each seed by its squared distance from the nearest so far."""
     rounding = 1e-6 if rows.dtype == np.float32 else 1e-14
-    # The best of several draws helps in space. Sparse rows are all about equally far apart.
+    # Greedy k-means++, the best of several draws, helps dense rows. Sparse ones are all about equally far apart.
     draws = 2 + int(np.log(k)) if is_mostly_filled(rows) else 1
 
     def distances_from(row: int) -> np.ndarray:
@@ -107,7 +107,7 @@ def _squared_lengths(indptr: np.ndarray, columns: np.ndarray, values: np.ndarray
 
 
 @inlined_kernel
-def _worth(squared_sum: float, size: float, spherical: bool) -> float:
+def _objective(squared_sum: float, size: float, spherical: bool) -> float:
     return np.sqrt(max(squared_sum, 0.0)) if spherical else np.divide(squared_sum, size)
 
 
@@ -126,39 +126,36 @@ def _move_rows(
     tolerance: float,
     order: np.ndarray,
 ) -> int:
-    """One pass, which also places the rows labelled -1. Returns how many moved."""
+    """One pass, which also assigns the rows labelled -1. Returns how many moved."""
     k, moved = len(sizes), 0
-    dots, gains, worth = np.zeros(sums.shape[1], sums.dtype), np.zeros(k), np.zeros(k)
+    dots, gains, objective = np.zeros(sums.shape[1], sums.dtype), np.zeros(k), np.zeros(k)
     for cluster in range(k):
-        worth[cluster] = _worth(squared_sums[cluster], sizes[cluster], spherical)
+        objective[cluster] = _objective(squared_sums[cluster], sizes[cluster], spherical)
     for row in order:
         own, weight, square = labels[row], copies[row], squares[row] * copies[row] * copies[row]
         if own >= 0 and sizes[own] == weight:
             continue
         entries = range(indptr[row], indptr[row + 1])
-        for first in range(0, k, 4):  # Four clusters at a time, so that their totals stay in registers.
+        for first in range(0, k, 4):  # Register blocking: the totals of four clusters at a time.
             a = b = c = d = sums.dtype.type(0)
             for entry in entries:
                 four, value = sums[columns[entry], first : first + 4], values[entry]
                 a, b, c, d = a + value * four[0], b + value * four[1], c + value * four[2], d + value * four[3]
-            dots[first], dots[first + 1], dots[first + 2], dots[first + 3] = (
-                weight * a,
-                weight * b,
-                weight * c,
-                weight * d,
-            )
+            dots[first], dots[first + 1] = weight * a, weight * b
+            dots[first + 2], dots[first + 3] = weight * c, weight * d
         for cluster in range(k):
             joined = squared_sums[cluster] + 2 * dots[cluster] + square
-            gains[cluster] = _worth(joined, sizes[cluster] + weight, spherical) - worth[cluster]
+            gains[cluster] = _objective(joined, sizes[cluster] + weight, spherical) - objective[cluster]
 
-        best, most, without = own, -np.inf, 0.0
+        best, best_gain, without = own, -np.inf, 0.0
         if own >= 0:
             without = squared_sums[own] - 2 * dots[own] + square
-            most = worth[own] - _worth(without, sizes[own] - weight, spherical) + tolerance * weight * squares[row]
+            loss = objective[own] - _objective(without, sizes[own] - weight, spherical)
+            best_gain = loss + tolerance * weight * squares[row]
             gains[own] = -np.inf
         for cluster in range(k):
-            if gains[cluster] > most:
-                best, most = cluster, gains[cluster]
+            if gains[cluster] > best_gain:
+                best, best_gain = cluster, gains[cluster]
         if best == own:
             continue
 
@@ -168,7 +165,7 @@ def _move_rows(
         for changed, squared_sum, change in ((np.int64(best), joined, weight), (np.int64(own), without, -weight)):
             if changed >= 0:
                 squared_sums[changed], sizes[changed] = squared_sum, sizes[changed] + change
-                worth[changed] = _worth(squared_sum, sizes[changed], spherical)
+                objective[changed] = _objective(squared_sum, sizes[changed], spherical)
                 for entry in entries:
                     sums[columns[entry], changed] += change * values[entry]
     return moved

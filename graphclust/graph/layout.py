@@ -1,9 +1,9 @@
 """A map of a graph: two coordinates for each vertex, with neighbours close together.
 
-The graph is coarsened again and again, the smallest is laid out from random places, and each layout starts the
-next finer one. At every size a vertex is pulled by a sample of its neighbours and pushed by a sample of all
-vertices, as in LargeVis and UMAP, so a sweep takes linear time. A sweep reads only the places of the sweep before,
-so the number of threads cannot change the map.
+A multilevel force-directed layout. The graph is coarsened again and again, the smallest starts at random, and each
+layout starts the next finer one. Attraction is by edge sampling and repulsion by negative sampling, as in LargeVis
+and UMAP, so an epoch takes linear time. Updates are synchronous: an epoch reads only the coordinates of the one
+before, so the number of threads cannot change the map.
 """
 
 from functools import partial
@@ -21,26 +21,26 @@ from graphclust.runtime.kernels import in_parallel, kernel
 LAYOUT_VERSION = 1
 
 _SLOTS = 32  # Each vertex's neighbours share this many slots, by weight.
-_PULLS = 8  # for each vertex in a sweep
-_PUSHES = 4  # for each pull
+_EDGE_SAMPLES = 8  # for each vertex in an epoch
+_NEGATIVE_SAMPLES = 4  # for each edge sample
 _RANK_OFFSET = 5.0  # A vertex's r-th strongest edge weighs 1 / (r + this)^2.
-_RATE = 1.5  # of the first sweep; it falls to 0
+_LEARNING_RATE = 1.5  # of the first epoch; it falls to 0
 _GRAVITY = 0.0003  # Keeps small components from drifting off and leaving the rest a dot.
-_SWEEPS = 120
-_SMALLEST = 12  # Coarsening stops at this many vertices.
+_EPOCHS = 120
+_MIN_VERTICES = 12  # Coarsening stops at this many vertices.
 _BLOCK = 8192  # vertices in a thread's task
 
 
 def layout(graph: Graph, seed: int = 0) -> np.ndarray:
     """(x, y) for each vertex, centred and wider than high. Vertices with no edge stand in rows under the rest."""
     linked = np.diff(graph.adjacency.indptr) > 0
-    places = np.zeros((graph.vertex_count, 2), np.float32)
+    xy = np.zeros((graph.vertex_count, 2), np.float32)
     if linked.any():
         with progress.step("Laying out the map"):
             adjacency = graph.adjacency if linked.all() else graph.adjacency[linked][:, linked]
-            places[linked] = _upright(_multilevel(_by_rank(adjacency), np.random.default_rng(seed)))
-    places[~linked] = _rows_under(places[linked], int((~linked).sum()))
-    return places
+            xy[linked] = _upright(_multilevel(_by_rank(adjacency), np.random.default_rng(seed)))
+    xy[~linked] = _rows_under(xy[linked], int((~linked).sum()))
+    return xy
 
 
 def _by_rank(adjacency: sparse.csr_array) -> sparse.csr_array:
@@ -54,18 +54,18 @@ def _multilevel(weights: sparse.csr_array, random: np.random.Generator) -> np.nd
     count = weights.shape[0]
     group = _groups(weights)
     group_count = int(group.max()) + 1
-    if count <= _SMALLEST or group_count > 0.9 * count:
+    if count <= _MIN_VERTICES or group_count > 0.9 * count:
         start = random.normal(size=(count, 2))
     else:
         joined = sparse.csr_array((np.ones(count, np.float32), (np.arange(count), group)))
         coarse = joined.T.tocsr() @ weights @ joined
         coarse = sparse.triu(coarse, 1, "csr") + sparse.tril(coarse, -1, "csr")
         start = _multilevel(coarse, random)[group] + random.normal(scale=0.1, size=(count, 2))
-    return _relax(start.astype(np.float32), weights, random)
+    return _optimize(start.astype(np.float32), weights, random)
 
 
 def _groups(weights: sparse.csr_array) -> np.ndarray:
-    """Each vertex joins the neighbour to which it is most bound, allowing for that neighbour's other bonds."""
+    """Heavy-edge coarsening: each vertex joins its heaviest neighbour, relative to that neighbour's degree."""
     count = weights.shape[0]
     source = np.repeat(np.arange(count), np.diff(weights.indptr))
     best = best_in_each(source, weights.data / weights.sum(axis=1)[weights.indices], count)
@@ -74,21 +74,21 @@ def _groups(weights: sparse.csr_array) -> np.ndarray:
     return connected_components(chosen, directed=False)[1]
 
 
-def _relax(places: np.ndarray, weights: sparse.csr_array, random: np.random.Generator) -> np.ndarray:
-    count = len(places)
+def _optimize(xy: np.ndarray, weights: sparse.csr_array, random: np.random.Generator) -> np.ndarray:
+    count = len(xy)
     slots = _fill_slots(weights.indptr.astype(np.int64), weights.indices.astype(np.int32), weights.data)
-    shuffled = np.resize(random.permutation(count), count + _PULLS * _PUSHES)
-    for sweep in range(_SWEEPS):
-        moved, rate = np.empty_like(places), _RATE * (1 - sweep / _SWEEPS) ** 2
-        work = partial(_sweep, places, places.take(shuffled, 0), moved, slots, sweep, int(random.integers(count)), rate)
+    shuffled = np.resize(random.permutation(count), count + _EDGE_SAMPLES * _NEGATIVE_SAMPLES)
+    for epoch in range(_EPOCHS):
+        moved, rate = np.empty_like(xy), _LEARNING_RATE * (1 - epoch / _EPOCHS) ** 2
+        work = partial(_epoch, xy, xy.take(shuffled, 0), moved, slots, epoch, int(random.integers(count)), rate)
         in_parallel(work, range(0, count, _BLOCK))
-        places = moved
-    return places
+        xy = moved
+    return xy
 
 
-def _upright(places: np.ndarray) -> np.ndarray:
-    """Turned so that the longest axis lies across the screen."""
-    x, y = (places - places.mean(axis=0, dtype=np.float64)).T
+def _upright(xy: np.ndarray) -> np.ndarray:
+    """Rotated so that the first principal axis lies across the screen."""
+    x, y = (xy - xy.mean(axis=0, dtype=np.float64)).T
     angle = 0.5 * np.arctan2(2 * np.mean(x * y), np.mean(x * x) - np.mean(y * y))
     return np.column_stack([x * np.cos(angle) + y * np.sin(angle), y * np.cos(angle) - x * np.sin(angle)])
 
@@ -136,33 +136,33 @@ def _fill_slots(indptr: np.ndarray, neighbors: np.ndarray, weights: np.ndarray) 
 
 
 @kernel
-def _sweep(
-    places: np.ndarray,
+def _epoch(
+    xy: np.ndarray,
     shuffled: np.ndarray,
     moved: np.ndarray,
     slots: np.ndarray,
-    sweep: int,
+    epoch: int,
     shift: int,
     rate: float,
     first: int,
 ) -> None:
-    """Those who push are a stretch of `shuffled`, which memory delivers much faster than scattered vertices."""
-    count = len(places)
+    """Negative samples are a stretch of `shuffled`, which memory delivers much faster than scattered vertices."""
+    count = len(xy)
     for vertex in range(first, min(first + _BLOCK, count)):
-        x, y = places[vertex, 0], places[vertex, 1]
-        stranger = (vertex * 7919 + shift) % count
-        for pull in range(_PULLS):
-            neighbor = slots[vertex, (sweep * _PULLS + pull) * 13 % _SLOTS]
-            dx, dy = places[neighbor, 0] - x, places[neighbor, 1] - y
+        x, y = xy[vertex, 0], xy[vertex, 1]
+        negative = (vertex * 7919 + shift) % count
+        for sample in range(_EDGE_SAMPLES):
+            neighbor = slots[vertex, (epoch * _EDGE_SAMPLES + sample) * 13 % _SLOTS]
+            dx, dy = xy[neighbor, 0] - x, xy[neighbor, 1] - y
             force = 1 / (1 + dx * dx + dy * dy)
             step_x, step_y = force * dx - _GRAVITY * x, force * dy - _GRAVITY * y
-            for _ in range(_PUSHES):
-                dx, dy = x - shuffled[stranger, 0], y - shuffled[stranger, 1]
+            for _ in range(_NEGATIVE_SAMPLES):
+                dx, dy = x - shuffled[negative, 0], y - shuffled[negative, 1]
                 squared = dx * dx + dy * dy
                 force = 1 / ((0.05 + squared) * (1 + squared))
                 step_x += force * dx
                 step_y += force * dy
-                stranger += 1
+                negative += 1
             x += rate * step_x
             y += rate * step_y
         moved[vertex, 0], moved[vertex, 1] = x, y

@@ -1,7 +1,7 @@
 """A graph rescaled so that every vertex has about the same total weight, as flat arrays.
 
-In a neighbour graph of texts, hubs and crowds of near-identical texts hold most of the weight. After balancing,
-a cluster's share of the weight is about its share of the texts, and any scale of weights gives the same flow.
+In a neighbour graph of texts, hubs and near-duplicate groups hold most of the weight. After Sinkhorn scaling,
+a cluster's share of the weight is about its share of the texts, and any scale of weights gives the same graph.
 """
 
 from typing import NamedTuple
@@ -12,9 +12,9 @@ from scipy import sparse
 from graphclust.model.graph import Graph
 from graphclust.runtime.kernels import kernel
 
-_ROUNDS = 3
+_SINKHORN_ROUNDS = 3
 # A vertex lighter than this part of the mean is not raised all the way: its few weak links are thin evidence.
-_LIGHT = 0.25
+_MIN_RELATIVE_VOLUME = 0.25
 
 
 class NormalizedGraph(NamedTuple):
@@ -28,11 +28,11 @@ class NormalizedGraph(NamedTuple):
         """A few rounds of Sinkhorn's scaling: each edge is divided by the geometric mean of its ends' weights."""
         adjacency, scale = graph.adjacency, np.ones(graph.vertex_count)
         degree = np.diff(adjacency.indptr)
-        for _ in range(_ROUNDS if graph.edge_count else 0):
+        for _ in range(_SINKHORN_ROUNDS if graph.edge_count else 0):
             volume = scale * (adjacency @ scale)
             mean = volume[degree > 1].mean() if degree.max() > 1 else volume.max()
-            # Leaves are never raised, or a crowd of near-copies would outweigh the topic of the text it hangs from.
-            scale /= np.sqrt(np.maximum(volume, np.where(degree > 1, _LIGHT * mean, mean)))
+            # Leaves are never raised, or a near-duplicate group would outweigh the topic of its representative.
+            scale /= np.sqrt(np.maximum(volume, np.where(degree > 1, _MIN_RELATIVE_VOLUME * mean, mean)))
         weights = np.repeat(scale, degree)
         weights *= scale[adjacency.indices]
         weights *= adjacency.data
@@ -48,7 +48,7 @@ class NormalizedGraph(NamedTuple):
         return sparse.csr_array((self.weights, self.neighbors, self.indptr), (len(self.volume),) * 2)
 
     def contracted(self, labels: np.ndarray, count: int) -> "NormalizedGraph":
-        """One vertex for each group. The edges inside a group leave only their weight in its volume."""
+        """The quotient graph: a vertex for each group. Edges inside a group leave only their weight in its volume."""
         indptr, volume = np.zeros(count + 1, np.int32), np.bincount(labels, self.volume, count)
         neighbors, weights = np.empty(len(self.weights) + 1, np.int32), np.empty_like(self.weights)
         chains = np.full(count + len(labels), -1, np.int32)
@@ -62,14 +62,14 @@ class NormalizedGraph(NamedTuple):
         return NormalizedGraph(indptr, self.neighbors[inside], self.weights[inside], self.volume)
 
     def among(self, vertices: np.ndarray) -> "NormalizedGraph":
-        """Just these vertices, in rising order. They must include every one that has an edge."""
+        """The subgraph induced by these vertices, in rising order. They must include every one that has an edge."""
         number = np.zeros(len(self.volume), np.int32)
         number[vertices] = np.arange(len(vertices))
         indptr = np.append(self.indptr[vertices], self.indptr[-1])
         return NormalizedGraph(indptr, number[self.neighbors], self.weights, self.volume[vertices])
 
     def kept(self, labels: np.ndarray) -> np.ndarray:
-        """For each vertex, the weight of its edges into its own group."""
+        """Internal degrees: for each vertex, the weight of its edges into its own group."""
         kept = np.zeros(len(labels))
         _add_inside(*self[:3], labels, kept)
         return kept
@@ -83,26 +83,27 @@ def _contract(
     labels: np.ndarray,
     first: np.ndarray,
     following: np.ndarray,
-    pull: np.ndarray,
+    weight_to: np.ndarray,
     new_indptr: np.ndarray,
     new_neighbors: np.ndarray,
     new_weights: np.ndarray,
 ) -> None:
+    """Each group's members are a linked list (`first`, `following`), and `weight_to` is a sparse accumulator."""
     for vertex in range(len(labels) - 1, -1, -1):
         following[vertex], first[labels[vertex]] = first[labels[vertex]], vertex
     filled = 0
     for group in range(len(first)):
-        member, pull[group] = first[group], 1  # Marked as met already, so that no loop is listed.
+        member, weight_to[group] = first[group], 1  # Marked as seen, so that no self-loop is listed.
         while member >= 0:
             for edge in range(indptr[member], indptr[member + 1]):
                 other = labels[neighbors[edge]]
                 new_neighbors[filled] = other
-                filled += pull[other] == 0
-                pull[other] += weights[edge]
+                filled += weight_to[other] == 0
+                weight_to[other] += weights[edge]
             member = following[member]
-        pull[group] = 0
+        weight_to[group] = 0
         for edge in range(new_indptr[group], filled):
-            new_weights[edge], pull[new_neighbors[edge]] = pull[new_neighbors[edge]], 0
+            new_weights[edge], weight_to[new_neighbors[edge]] = weight_to[new_neighbors[edge]], 0
         new_indptr[group + 1] = filled
 
 

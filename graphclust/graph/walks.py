@@ -3,7 +3,7 @@
 A neighbour graph fails MajorClust in two ways. Its edges are all local, so a tight knot of texts holds itself
 together and never joins its topic. And its edges between topics weigh nearly as much as those inside, so one label
 can flood it. Here edges reach as far as a short random walk, which opens the knots, and they weigh by how alike
-longer walks from their two ends spread out, which closes the borders.
+longer walks from their two ends spread out (a diffusion similarity), which closes the borders.
 """
 
 import numpy as np
@@ -24,56 +24,56 @@ def walk_graph(graph: Graph, steps: int) -> Graph:
     """
     count = graph.vertex_count
     random = np.random.default_rng(0)
-    hanging = _hanging(graph)
-    moves, degree = _moves(graph.adjacency, hanging)
+    pendant = _pendant(graph)
+    transitions, degree = _transitions(graph.adjacency, pendant)
 
     start = np.repeat(np.arange(count, dtype=np.int32), WALKS_EACH)
-    end, running = start.copy(), np.cumsum(moves.data)
+    end, running = start.copy(), np.cumsum(transitions.data)
     for _ in range(steps):
-        _step(moves.indptr, moves.indices, running, random.random(len(end)), end)
-    profiles = _profiles(moves.astype(np.float32), degree, 2 * steps, random)
-    likeness = _dot_products(profiles, start, end)
+        _step(transitions.indptr, transitions.indices, running, random.random(len(end)), end)
+    profiles = _profiles(transitions.astype(np.float32), degree, 2 * steps, random)
+    correlation = _dot_products(profiles, start, end)
 
-    kept = (start != end) & (likeness > 0)
+    kept = (start != end) & (correlation > 0)
     ends = np.minimum(start, end)[kept], np.maximum(start, end)[kept]
-    carried = (np.where(hanging, 1 / count**2, 1) / WALKS_EACH).astype(np.float32)[start[kept]]
-    summed = sparse.csr_array((carried * likeness[kept] ** 2, ends), shape=(count, count)).tocoo()
+    carried = (np.where(pendant, 1 / count**2, 1) / WALKS_EACH).astype(np.float32)[start[kept]]
+    summed = sparse.csr_array((carried * correlation[kept] ** 2, ends), shape=(count, count)).tocoo()
     return Graph.from_edges(
         graph.items, summed.row, summed.col, summed.data, parameters={"walk_steps": steps}, complete_from=0.0
     )
 
 
-def _hanging(graph: Graph) -> np.ndarray:
-    """The vertices that hang by one edge from a better linked one, as near-copies do from their leader.
+def _pendant(graph: Graph) -> np.ndarray:
+    """Pendant vertices, with one edge to a better linked one, as near-duplicates have to their representative.
 
-    No walk enters them and their own weigh next to nothing, so that a crowd of them cannot outweigh its topic.
+    No walk enters them and their own weigh next to nothing, so that a group of them cannot outweigh its topic.
     """
     indptr, neighbors, _ = graph.arrays
     edge_counts = np.diff(indptr)
-    hanging = edge_counts == 1
-    hanging[hanging] = edge_counts[neighbors[indptr[:-1][hanging]]] > 1
-    return hanging
+    pendant = edge_counts == 1
+    pendant[pendant] = edge_counts[neighbors[indptr[:-1][pendant]]] > 1
+    return pendant
 
 
-def _moves(adjacency: sparse.csr_array, hanging: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
-    """The chances of one step, and how often an endless walk is at each vertex, up to a factor."""
+def _transitions(adjacency: sparse.csr_array, pendant: np.ndarray) -> tuple[sparse.csr_array, np.ndarray]:
+    """The transition matrix of a lazy random walk, and its stationary distribution up to a factor."""
     linked = np.diff(adjacency.indptr) > 0
-    if hanging.any():
-        adjacency = adjacency @ sparse.diags_array(1.0 - hanging)
-    # A walk may stay where it is, or the two ends of a lone edge would swap places for ever and never look alike.
+    if pendant.any():
+        adjacency = adjacency @ sparse.diags_array(1.0 - pendant)
+    # Without self-loops the walk on a lone edge is periodic, and its two ends would never look alike.
     heaviest = adjacency.max(axis=1).toarray()
-    moves = (adjacency + sparse.diags_array(np.where(heaviest > 0, heaviest, 1) * ~hanging)).tocsr()
-    degree = moves.sum(axis=1)
-    moves.data /= np.repeat(degree, np.diff(moves.indptr))
-    return moves, degree * (linked & ~hanging)
+    transitions = (adjacency + sparse.diags_array(np.where(heaviest > 0, heaviest, 1) * ~pendant)).tocsr()
+    degree = transitions.sum(axis=1)
+    transitions.data /= np.repeat(degree, np.diff(transitions.indptr))
+    return transitions, degree * (linked & ~pendant)
 
 
-def _profiles(moves: sparse.csr_array, degree: np.ndarray, steps: int, random: np.random.Generator) -> np.ndarray:
-    """Where a walk from each vertex ends, less where an endless one would: projected at random, at unit length."""
+def _profiles(transitions: sparse.csr_array, degree: np.ndarray, steps: int, random: np.random.Generator) -> np.ndarray:
+    """A random projection of each vertex's walk distribution less the stationary one, at unit length."""
     profiles = random.standard_normal((len(degree), _PROFILE_WIDTH), np.float32)
     profiles -= np.einsum("v,vc->c", degree / degree.sum(), profiles)
     for _ in range(steps):
-        profiles = moves @ profiles
+        profiles = transitions @ profiles
     profiles[:, 0] = _ROUNDING
     return profiles / np.linalg.norm(profiles, axis=1, keepdims=True)
 
@@ -81,7 +81,7 @@ def _profiles(moves: sparse.csr_array, degree: np.ndarray, steps: int, random: n
 @kernel
 def _step(indptr: np.ndarray, neighbors: np.ndarray, running: np.ndarray, draws: np.ndarray, at: np.ndarray) -> None:
     for walk in range(len(at)):
-        # The chances of each vertex add up to 1, so the running total enters vertex v at v.
+        # Inverse transform sampling. Each row adds up to 1, so the running total enters row v at v.
         edge, last, wanted = indptr[at[walk]], indptr[at[walk] + 1] - 1, at[walk] + draws[walk]
         while edge < last:
             middle = (edge + last) >> 1

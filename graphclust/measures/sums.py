@@ -72,14 +72,14 @@ def _weigh_edges(
     degree: np.ndarray,
 ) -> None:
     for group in range(len(starts) - 1):
-        places = range(starts[group], starts[group + 1])
-        for place in places:
-            is_member[members[place]] = 1
-        for place in places:
+        memberships = range(starts[group], starts[group + 1])
+        for at in memberships:
+            is_member[members[at]] = 1
+        for at in memberships:
             within = whole = 0.0
-            for edge in range(np.uint64(indptr[members[place]]), np.uint64(indptr[members[place] + 1])):
+            for edge in range(np.uint64(indptr[members[at]]), np.uint64(indptr[members[at] + 1])):
                 within += weights[edge] * is_member[neighbors[edge]]
                 whole += weights[edge]
-            inside[place], degree[members[place]] = within, whole
-        for place in places:
-            is_member[members[place]] = 0
+            inside[at], degree[members[at]] = within, whole
+        for at in memberships:
+            is_member[members[at]] = 0

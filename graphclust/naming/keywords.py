@@ -12,8 +12,9 @@ _MAX_RATIO = 10  # Beyond this, being rarer elsewhere adds little: being common 
 
 
 def keyword_worth(members: sparse.csr_array, usage: sparse.csr_array, total: np.ndarray) -> sparse.csr_array:
-    """Clusters by terms: p ln(p / q), where p is the term's mean usage inside and q, smoothed, outside.
+    """Clusters by terms: the pointwise Kullback-Leibler divergence p ln(p / q).
 
+    p is the term's mean usage inside, and q, with Laplace smoothing, outside.
     `usage` is vertices by terms, and `total` its column sums.
     """
     # In the types of `usage`, or SciPy would convert all of that instead.

@@ -16,11 +16,11 @@ _MAX_WORDS = 4
 _WORDS_READ_PER_CLUSTER = 30_000  # Larger clusters are sampled.
 _WORDS_READ_PER_DOCUMENT = 200  # A text says what it is about near its start.
 _CANDIDATES = 8
-_WORTH_TO_OPEN = 0.1  # of the best keyword's. A phrase starts and ends with a term that is worth this much.
-_FAVOUR = (0.0, 0.75, 1.0, 0.9, 0.75)  # by the number of words: two say most for their length
-_FAVOUR_IF_VAGUE = 0.4
+_MIN_END_WORTH = 0.1  # of the best keyword's. A phrase starts and ends with a term that is worth this much.
+_LENGTH_FACTOR = (0.0, 0.75, 1.0, 0.9, 0.75)  # by the number of words: two say most for their length
+_VAGUE_FACTOR = 0.4
 _STRIDE = 2_147_483_647  # A prime, so that stepping by it visits every member, spread out.
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # The multiplier of Fibonacci hashing.
 
 
 def best_phrases(
@@ -31,15 +31,15 @@ def best_phrases(
     `is_vague` marks the words that make a poor name on their own.
     """
     found = np.zeros((members.shape[0], _CANDIDATES, 2), np.int64)
-    most_phrases = _MAX_WORDS * min(len(words.sequence), _WORDS_READ_PER_CLUSTER + _WORDS_READ_PER_DOCUMENT)
+    max_phrases = _MAX_WORDS * min(len(words.sequence), _WORDS_READ_PER_CLUSTER + _WORDS_READ_PER_DOCUMENT)
     _find(
         (members.indptr, members.indices),
         (worth.indptr.astype(np.int64), worth.indices.astype(np.int64), worth.data),
         (words.offsets, words.sequence, word_term),
         is_vague,
         np.zeros((2, worth.shape[1])),
-        np.full(1 << (2 * most_phrases).bit_length(), -1, np.int32),
-        np.empty((most_phrases, 8), np.int64),
+        np.full(1 << (2 * max_phrases).bit_length(), -1, np.int32),
+        np.empty((max_phrases, 8), np.int64),
         found,
     )
     return found
@@ -70,8 +70,8 @@ def _find(
         for entry in entries:
             worth[worths[1][entry]] = worths[2][entry]
             largest = max(largest, worths[2][entry])
-        count = _tally(
-            vertices[starts[cluster] : starts[cluster + 1]], words, worth, largest * _WORTH_TO_OPEN, table, phrases
+        count = _count_phrases(
+            vertices[starts[cluster] : starts[cluster + 1]], words, worth, largest * _MIN_END_WORTH, table, phrases
         )
         for phrase in phrases[:count]:
             table[phrase[_SLOT]] = -1
@@ -85,9 +85,9 @@ def _find(
                 if term >= 0 and support[term]:
                     # One document alone is no evidence, so it decides only where nothing is shared.
                     score += worth[term] * np.sqrt((phrase[_SUPPORT] - 0.99) / support[term])
-            score *= _FAVOUR[phrase[_STOP] - phrase[_START]]
+            score *= _LENGTH_FACTOR[phrase[_STOP] - phrase[_START]]
             if phrase[_STOP] == phrase[_START] + 1 and is_vague[sequence[phrase[_START]]]:
-                score *= _FAVOUR_IF_VAGUE
+                score *= _VAGUE_FACTOR
             insert(best, best_scores, cluster, number, score)
         for rank, number in enumerate(best[cluster]):
             if number >= 0:
@@ -97,10 +97,10 @@ def _find(
 
 
 @kernel
-def _tally(
-    vertices: np.ndarray, words: tuple, worth: np.ndarray, least_worth: float, table: np.ndarray, phrases: np.ndarray
+def _count_phrases(
+    vertices: np.ndarray, words: tuple, worth: np.ndarray, min_worth: float, table: np.ndarray, phrases: np.ndarray
 ) -> int:
-    """Fill `phrases` from a sample of the vertices, through an open-addressing table. Returns their number."""
+    """Fill `phrases` from a sample of the vertices, through a hash table with linear probing. Returns their number."""
     offsets, sequence, word_term = words
     count = words_read = 0
     for visit in range(len(vertices)):
@@ -110,7 +110,7 @@ def _tally(
         end = min(offsets[vertex + 1], offsets[vertex] + _WORDS_READ_PER_DOCUMENT)
         words_read += end - offsets[vertex]
         for start in range(offsets[vertex], end):
-            if word_term[sequence[start]] < 0 or worth[word_term[sequence[start]]] <= least_worth:
+            if word_term[sequence[start]] < 0 or worth[word_term[sequence[start]]] <= min_worth:
                 continue
             by_terms = by_words = np.uint64(0)
             for position in range(start, start + _MAX_WORDS):
@@ -121,7 +121,7 @@ def _tally(
                 by_terms = (by_terms + np.uint64(2 * term + 2 if term >= 0 else 2 * word + 1)) * _GOLDEN
                 by_terms ^= by_terms >> np.uint64(29)
                 by_words = (by_words + np.uint64(word)) * _GOLDEN
-                if term < 0 or worth[term] <= least_worth:
+                if term < 0 or worth[term] <= min_worth:
                     continue
                 key, spelling = np.int64(by_terms), np.int64(by_words)
                 slot = key & (len(table) - 1)

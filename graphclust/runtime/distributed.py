@@ -30,7 +30,7 @@ _client: ContextVar[Any] = ContextVar("client", default=None)
 
 @contextmanager
 def on_cluster(scheduler: Scheduler | None) -> Iterator[None]:
-    """Within the block, spread neighbour searches, embedding and studies over a Dask cluster. None changes nothing."""
+    """Within the block, run neighbour searches, embedding and studies on a Dask cluster. None changes nothing."""
     with ExitStack() as stack:
         if scheduler is not None:
             client = stack.enter_context(_connect(scheduler)) if isinstance(scheduler, str) else scheduler
@@ -53,7 +53,7 @@ def broadcast(value: Any) -> Any:
     # As the argument of a task, it stays with the scheduler. Scattered, it would be lost with a worker.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
-        return client.submit(_Opaque.open, _Opaque(value), key=f"graphclust-shared-{uuid.uuid4().hex}")
+        return client.submit(_Opaque.open, _Opaque(value), key=f"graphclust-broadcast-{uuid.uuid4().hex}")
 
 
 def distributed_map(

@@ -9,48 +9,51 @@ import numpy as np
 from graphclust.graph.normalized import NormalizedGraph
 from graphclust.runtime.kernels import kernel
 
-_STRICTLY = 1e-9  # of a vertex's volume. Rounding alone must never move it, or the moves might not end.
+_MIN_GAIN = 1e-9  # of a vertex's volume. Rounding alone must never move it, or the moves might not end.
 _RUN, _MIN_RUNS = 16, 500
 
 
 def communities(
-    flow: NormalizedGraph, resolution: float, start: np.ndarray | None, random: np.random.Generator
+    graph: NormalizedGraph, resolution: float, start: np.ndarray | None, random: np.random.Generator
 ) -> np.ndarray:
-    """One pass of Leiden from `start`, or from singletons. Each group is connected; they are numbered from 0."""
-    price = resolution / (flow.volume.sum() or 1)
-    place = np.arange(len(flow.volume), dtype=np.int32)  # Each vertex's place in the contracted graph.
-    labels = place.copy() if start is None else start.astype(np.int32)
+    """One pass of Leiden (local moving, refinement, aggregation) from `start`, or from singletons.
+
+    Each group is connected; they are numbered from 0.
+    """
+    penalty = resolution / (graph.volume.sum() or 1)
+    index = np.arange(len(graph.volume), dtype=np.int32)  # Each vertex's index in the aggregate graph.
+    labels = index.copy() if start is None else start.astype(np.int32)
     while True:
         size = len(labels)
         order = _shuffled(size, random)
-        _move_vertices(flow, labels, price, order.copy(), may_empty=True)
-        parts, pull = np.arange(size, dtype=np.int32), np.zeros(size)
-        _refine(*flow, labels, price, order, parts, flow.volume.copy(), pull, np.empty(size + 1, np.int32))
+        _local_moving(graph, labels, penalty, order.copy(), may_empty=True)
+        parts, weight_to = np.arange(size, dtype=np.int32), np.zeros(size)
+        _refine(*graph, labels, penalty, order, parts, graph.volume.copy(), weight_to, np.empty(size + 1, np.int32))
         count = renumber(parts)
         if count == size:
-            return place
+            return index
         renumber(labels)
         contracted = np.empty(count, np.int32)
         contracted[parts] = labels
-        flow, labels, place = flow.contracted(parts, count), contracted, parts[place]
+        graph, labels, index = graph.contracted(parts, count), contracted, parts[index]
 
 
-def settled(flow: NormalizedGraph, resolution: float, labels: np.ndarray) -> np.ndarray:
-    """The same number of groups, after single vertices have moved to where they gain most."""
+def settled(graph: NormalizedGraph, resolution: float, labels: np.ndarray) -> np.ndarray:
+    """The local moving phase alone, with no group left empty."""
     labels = labels.astype(np.int32)
-    price = resolution / (flow.volume.sum() or 1)
-    _move_vertices(flow, labels, price, np.arange(len(labels), dtype=np.int32), may_empty=False)
+    penalty = resolution / (graph.volume.sum() or 1)
+    _local_moving(graph, labels, penalty, np.arange(len(labels), dtype=np.int32), may_empty=False)
     return labels
 
 
-def modularity(flow: NormalizedGraph, resolution: float, labels: np.ndarray) -> float:
-    """For a contracted flow, less a constant: the share of the edges inside its vertices."""
-    whole = flow.volume.sum() or 1
-    return flow.kept(labels).sum() / whole - resolution * np.square(np.bincount(labels, flow.volume) / whole).sum()
+def modularity(graph: NormalizedGraph, resolution: float, labels: np.ndarray) -> float:
+    """For a contracted graph, less a constant: the share of the edges inside its vertices."""
+    whole = graph.volume.sum() or 1
+    return graph.kept(labels).sum() / whole - resolution * np.square(np.bincount(labels, graph.volume) / whole).sum()
 
 
 def renumber(labels: np.ndarray) -> int:
-    """Number the groups from 0, in place and in order of appearance. Returns how many there are."""
+    """Number the groups from 0, in index and in order of appearance. Returns how many there are."""
     return _renumber(labels, np.full(len(labels), -1, np.int32))
 
 
@@ -62,11 +65,13 @@ def _shuffled(size: int, random: np.random.Generator) -> np.ndarray:
     return order[order < size].astype(np.int32)
 
 
-def _move_vertices(flow: NormalizedGraph, labels: np.ndarray, price: float, queue: np.ndarray, may_empty: bool) -> None:
+def _local_moving(
+    graph: NormalizedGraph, labels: np.ndarray, penalty: float, queue: np.ndarray, may_empty: bool
+) -> None:
     size = len(labels)
     spare = np.bincount(labels, minlength=size) - (0 if may_empty else 1)
     scratch = (np.ones(size, bool), np.zeros(size), np.empty(size + 1, np.int32))
-    _move(*flow, labels, price, queue, np.bincount(labels, flow.volume, size).astype(float), spare, *scratch)
+    _move(*graph, labels, penalty, queue, np.bincount(labels, graph.volume, size).astype(float), spare, *scratch)
 
 
 @kernel
@@ -76,15 +81,15 @@ def _move(
     weights: np.ndarray,
     volume: np.ndarray,
     labels: np.ndarray,
-    price: float,
+    penalty: float,
     queue: np.ndarray,
     group_volume: np.ndarray,
     spare: np.ndarray,
     is_queued: np.ndarray,
-    pull: np.ndarray,
-    met: np.ndarray,
+    weight_to: np.ndarray,
+    adjacent: np.ndarray,
 ) -> None:
-    """Move each queued vertex to its best group; when it moves, queue the neighbours that it left."""
+    """Fast local moving: move each queued vertex to its best group, then queue the neighbours that it left."""
     size = waiting = len(queue)
     head = 0
     while waiting:
@@ -93,18 +98,18 @@ def _move(
         own = best = labels[vertex]
         if spare[own] == 0:
             continue
-        met_count = 0
+        adjacent_count = 0
         for edge in range(indptr[vertex], indptr[vertex + 1]):
             group = labels[neighbors[edge]]
-            met[met_count] = group
-            met_count += pull[group] == 0
-            pull[group] += weights[edge]
+            adjacent[adjacent_count] = group
+            adjacent_count += weight_to[group] == 0
+            weight_to[group] += weights[edge]
         group_volume[own] -= volume[vertex]
-        cost = price * volume[vertex]
-        best_gain = pull[own] - cost * group_volume[own] + _STRICTLY * volume[vertex]
-        for slot in range(met_count):
-            group = met[slot]
-            gain, pull[group] = pull[group] - cost * group_volume[group], 0
+        cost = penalty * volume[vertex]
+        best_gain = weight_to[own] - cost * group_volume[own] + _MIN_GAIN * volume[vertex]
+        for slot in range(adjacent_count):
+            group = adjacent[slot]
+            gain, weight_to[group] = weight_to[group] - cost * group_volume[group], 0
             if gain > best_gain:
                 best, best_gain = group, gain
         group_volume[best] += volume[vertex]
@@ -126,28 +131,28 @@ def _refine(
     weights: np.ndarray,
     volume: np.ndarray,
     labels: np.ndarray,
-    price: float,
+    penalty: float,
     order: np.ndarray,
     parts: np.ndarray,
     part_volume: np.ndarray,
-    pull: np.ndarray,
-    met: np.ndarray,
+    weight_to: np.ndarray,
+    adjacent: np.ndarray,
 ) -> None:
-    """Grow connected parts inside each group: each vertex that is still alone joins its best one."""
+    """Refinement: grow connected parts inside each group. Each vertex that is still a singleton joins its best one."""
     for vertex in order:
         if part_volume[vertex] != volume[vertex]:
             continue
-        met_count = 0
+        adjacent_count = 0
         for edge in range(indptr[vertex], indptr[vertex + 1]):
             if labels[neighbors[edge]] == labels[vertex]:
                 part = parts[neighbors[edge]]
-                met[met_count] = part
-                met_count += pull[part] == 0
-                pull[part] += weights[edge]
+                adjacent[adjacent_count] = part
+                adjacent_count += weight_to[part] == 0
+                weight_to[part] += weights[edge]
         best, best_gain = vertex, 0.0
-        for slot in range(met_count):
-            part = met[slot]
-            gain, pull[part] = pull[part] - price * volume[vertex] * part_volume[part], 0
+        for slot in range(adjacent_count):
+            part = adjacent[slot]
+            gain, weight_to[part] = weight_to[part] - penalty * volume[vertex] * part_volume[part], 0
             if gain > best_gain:
                 best, best_gain = part, gain
         parts[vertex] = best
