@@ -1,7 +1,7 @@
 """What the pipeline returns. `Result` adds the things that can be done with it."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -79,8 +79,7 @@ class Analysis:
     def after(self, step: Mapping[str, Any], hierarchy: Hierarchy, **changes: Any) -> "Analysis":
         """What one more step makes of this."""
         scores, steps = Scores(self.scores.representation, hierarchy.clustering), [*self.steps, step]
-        changes = {"hierarchy": hierarchy, "scores": scores, "steps": steps} | changes
-        return Analysis(**self.parts() | changes)
+        return replace(Analysis(**self.parts()), hierarchy=hierarchy, steps=steps, **{"scores": scores, **changes})
 
     def parts(self) -> dict[str, Any]:
         """The fields above, without those of a subclass."""

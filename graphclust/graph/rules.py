@@ -11,7 +11,7 @@ from graphclust.model.errors import InputError
 from graphclust.model.graph import Graph
 from graphclust.model.items import Items
 from graphclust.neighbors.approximate import is_exact_affordable
-from graphclust.neighbors.dense import dense_lists, mixed
+from graphclust.neighbors.dense import dense_lists
 from graphclust.neighbors.near_duplicates import NeighborLists, neighbor_lists
 from graphclust.text.features import Features
 
@@ -70,7 +70,7 @@ class GraphBuilder:
             return described(lambda: self._mixed(features, k, rule.mutual), neighbors=k, mutual=rule.mutual)
         vectors, limits = features.unit_vectors, {"mutual": rule.mutual, "threshold": rule.threshold}
         if rule.derives_threshold:
-            return self.graph(GraphRule(threshold=threshold_of_vectors(vectors, self._lists(k, exact).follower)))
+            return self.graph(GraphRule(threshold=threshold_of_vectors(vectors, self._lists(k, exact).duplicate)))
         if rule.expected_similarity:
             return described(
                 lambda: self._above_expected(rule), neighbors=rule.neighbors, **limits, expected_similarity=True
@@ -91,7 +91,7 @@ class GraphBuilder:
         assert features.embeddings and features.settings.embed_weight
         lists = dense_lists(features.embeddings.points, k, self._lists(k, self._is_exact(features)))
         by_words, by_vectors = self.graph(GraphRule(k, mutual)), build.neighbor_graph(self.items, lists, mutual)
-        return mixed(by_words, by_vectors, features.settings.embed_weight)
+        return build.mixed_graph(by_words, by_vectors, features.settings.embed_weight)
 
     def _above_expected(self, rule: GraphRule) -> Graph:
         if rule.neighbors or rule.mutual or rule.threshold:

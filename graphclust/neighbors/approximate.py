@@ -11,13 +11,10 @@ from bisect import bisect_left
 import numpy as np
 from scipy import sparse
 
-from graphclust.model.parameters import Parameter
 from graphclust.model.ragged import blocks_of, tally
 from graphclust.neighbors.descent import nn_descent
 from graphclust.neighbors.exact import Neighbors, nearest_by_pruned, nearest_neighbors, shared_terms_per_pair
 from graphclust.runtime import progress
-
-EXACT = Parameter("exact", bool, "Search for neighbours exactly, or approximately; by default the size decides.")
 
 _SHARED_TERMS_KEPT = 0.6  # by two texts on average, where whole abstracts share 13
 _COST_POWER = 0.35  # Pruning ranks an entry by its weight over its term's document frequency to this power.

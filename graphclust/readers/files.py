@@ -11,8 +11,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from graphclust.model.errors import InputError
-from graphclust.readers.formats import FORMATS, detect_format
-from graphclust.readers.formats import format_by_name as format_by_name
+from graphclust.readers.formats import FORMATS, detect_format, format_by_name as format_by_name
 from graphclust.readers.limits import MAX_UNPACKED_BYTES, refuse_large_archive
 from graphclust.readers.records import File, Reading, Records
 

@@ -14,7 +14,7 @@ from graphclust.model.parameters import Parameter
 from graphclust.text.sentence_model import DEFAULT_MODEL, embed_texts, full_name, model_key
 
 DEFAULT_EMBED_WEIGHT = 0.5
-EMBEDDING_OPTIONS = (
+EMBEDDING_OPTIONS: tuple[Parameter, ...] = (
     Parameter("embed", bool, "Compare the texts by sentence embeddings as well as by their words."),
     Parameter("model", str, f"Embed with this ONNX model: a Hugging Face name or a folder ({DEFAULT_MODEL})."),
     Parameter(

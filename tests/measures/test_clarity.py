@@ -10,32 +10,30 @@ import graphclust as gc
 from graphclust.measures.recognition import PointRecognizer, WordRecognizer
 from tests.examples import features, planted, sample
 
-clarity = gc.MEASURES["clarity"].function
-
 
 def test_trivial_clusterings_have_none():
     corpus = planted()[0]
-    assert clarity(corpus, [0] * 160) == clarity(corpus, list(range(160))) == clarity(corpus, [-1] * 160) == 0
+    assert gc.clarity(corpus, [0] * 160) == gc.clarity(corpus, list(range(160))) == gc.clarity(corpus, [-1] * 160) == 0
 
 
 def test_separate_equal_groups_score_their_bits():
-    assert clarity(nx.caveman_graph(8, 5), np.arange(40) // 5) == pytest.approx(3)
+    assert gc.clarity(nx.caveman_graph(8, 5), np.arange(40) // 5) == pytest.approx(3)
     texts, classes = planted(noise=0)
-    assert clarity(texts, classes) == pytest.approx(2, abs=1e-3)
+    assert gc.clarity(texts, classes) == pytest.approx(2, abs=1e-3)
 
 
 def test_the_formula_on_a_regular_graph():
     retention = (9 / 10 - 1 / 4) / (1 - 1 / 4)  # Four arcs of ten, each with nine of its ten edges inside.
-    assert clarity(nx.cycle_graph(40), np.arange(40) // 10) == pytest.approx(2 * retention**2.5)
+    assert gc.clarity(nx.cycle_graph(40), np.arange(40) // 10) == pytest.approx(2 * retention**2.5)
 
 
 def test_the_topics_beat_their_splits_merges_and_corruptions():
     texts, classes = planted(topics=6)
     corpus, classes, random = texts, np.array(classes), np.random.default_rng(0)
     noisy = [np.where(random.random(240) < share, random.integers(6, size=240), classes) for share in (0, 0.1, 0.3, 1)]
-    assert all(better > worse for better, worse in pairwise(clarity(corpus, each) for each in noisy))
+    assert all(better > worse for better, worse in pairwise(gc.clarity(corpus, each) for each in noisy))
     for other in (classes // 2, 2 * classes + np.arange(240) % 2):
-        assert clarity(corpus, other) < clarity(corpus, classes)
+        assert gc.clarity(corpus, other) < gc.clarity(corpus, classes)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -7,7 +7,7 @@ import graphclust as gc
 def test_one_cluster_on_a_skewed_collection():
     classes = np.repeat(np.arange(9), [2623, 271, 18, 3, 3, 1, 1, 1, 1])
     assert gc.f_measure(classes, np.zeros(len(classes))) == pytest.approx(0.865, abs=5e-4)
-    assert gc.MEASURES["f_measure_baseline"].function(classes, classes) == pytest.approx(0.865, abs=5e-4)
+    assert gc.f_measure_baseline(classes, classes) == pytest.approx(0.865, abs=5e-4)
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -11,7 +11,7 @@ from itertools import cycle
 from pathlib import Path
 
 import graphclust as gc
-from graphclust.run import save_results
+from graphclust.run import save_runs
 from tests.examples import planted
 
 
@@ -43,12 +43,12 @@ def killed(results, trials):
     """Half of the writers are making a new file; the others store and delete runs in an old one."""
     old, chance, seen = gc.Database("old.duckdb"), random.Random(0), {"runs": 0, "none": 0}
     started = time.monotonic()
-    save_results(old.store, results[:1])
+    save_runs(old.store, results[:1])
     one_write = time.monotonic() - started
 
     def write_for_ever(db):
         for result in cycle(results[1:]):
-            run = save_results(db.store, [result])[0]
+            run = save_runs(db.store, [result])[0]
             db.delete([each for each in db.runs().run_id if 1 < each < run.run_id])
 
     for trial in range(trials):
@@ -58,20 +58,20 @@ def killed(results, trials):
         os.kill(child, signal.SIGKILL)
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
         seen["runs" if assert_sound(db, results, [1] if db is old else []) else "none"] += 1
-    assert save_results(old.store, results[-1:])[0].run_id in assert_sound(old, results, [1])
+    assert save_runs(old.store, results[-1:])[0].run_id in assert_sound(old, results, [1])
     return seen
 
 
 def out_of_room(results, trials):
     """No file may grow past a limit. A writer must say truly whether its run was stored."""
     first, seen = gc.Database("first.duckdb"), {"stored": 0, "refused": 0}
-    save_results(first.store, results[:1])
+    save_runs(first.store, results[:1])
     size = first.path.stat().st_size
 
     def write(db, limit):
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
         try:
-            save_results(db.store, results[-1:])
+            save_runs(db.store, results[-1:])
         except gc.StoreError:
             return 1
         return 0
@@ -86,7 +86,7 @@ def out_of_room(results, trials):
         ids = assert_sound(db, results, earlier)
         assert len(ids) == len(earlier) + (code == 0), (limit, code, ids)
         seen["refused" if code else "stored"] += 1
-        assert save_results(db.store, results[1:2])[0].run_id not in ids  # There is room again.
+        assert save_runs(db.store, results[1:2])[0].run_id not in ids  # There is room again.
     assert not list(Path().glob(".*.tmp"))
     return seen
 
