@@ -9,7 +9,7 @@ from pylatexenc.latex2text import LatexNodes2Text
 
 from graphclust.model.errors import InputError
 from graphclust.readers.formats import Format, register
-from graphclust.readers.literature import literature_records
+from graphclust.readers.formats._literature import literature_records
 from graphclust.readers.records import File, Records
 
 _OPENING = r"(?m)^\s?@[A-Za-z]+ ?(?:\{|\(\S+,)"

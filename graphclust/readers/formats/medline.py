@@ -1,7 +1,7 @@
 """MEDLINE, the export of PubMed."""
 
 from graphclust.readers.formats import register
-from graphclust.readers.literature import DASH, SPACE, Tagged
+from graphclust.readers.formats._literature import DASH, SPACE, Tagged
 
 MEDLINE = Tagged(
     "PMID",

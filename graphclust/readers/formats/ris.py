@@ -1,7 +1,7 @@
 """RIS, the export of most literature databases and reference managers."""
 
 from graphclust.readers.formats import register
-from graphclust.readers.literature import DASH, SPACE, Tagged
+from graphclust.readers.formats._literature import DASH, SPACE, Tagged
 
 RIS = Tagged(
     "TY ",

@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from graphclust.readers import names
 from graphclust.readers.formats import register
-from graphclust.readers.literature import SPACE, Tagged
+from graphclust.readers.formats._literature import SPACE, Tagged
 
 WEB_OF_SCIENCE = Tagged(
     "PT [A-Z] *$",
