@@ -123,8 +123,10 @@ def _update(points: np.ndarray, start: int, candidates: np.ndarray, lists: tuple
         for turn in range(len(scores)):  # In a loop of their own, so that the cache misses overlap.
             scores[turn] = points[start + row] @ points[candidates[row, turn]]
         for turn in range(len(scores)):
-            rank = insert(index, weight, row, candidates[row, turn], scores[turn])
-            if rank >= 0:
-                for later in range(index.shape[1] - 1, rank, -1):
-                    is_new[row, later] = is_new[row, later - 1]
-                is_new[row, rank] = True
+            other, score = candidates[row, turn], scores[turn]
+            if score >= weight[row, -1] and other not in index[row]:
+                rank = insert(index, weight, row, other, score)
+                if rank >= 0:
+                    for later in range(index.shape[1] - 1, rank, -1):
+                        is_new[row, later] = is_new[row, later - 1]
+                    is_new[row, rank] = True
