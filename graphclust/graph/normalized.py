@@ -68,7 +68,7 @@ class NormalizedGraph(NamedTuple):
         indptr = np.append(self.indptr[vertices], self.indptr[-1])
         return NormalizedGraph(indptr, number[self.neighbors], self.weights, self.volume[vertices])
 
-    def kept(self, labels: np.ndarray) -> np.ndarray:
+    def internal_degrees(self, labels: np.ndarray) -> np.ndarray:
         """Internal degrees: for each vertex, the weight of its edges into its own group."""
         kept = np.zeros(len(labels))
         _add_inside(*self[:3], labels, kept)

@@ -7,8 +7,8 @@ UndefinedMeasure.
 import inspect
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import update_wrapper
-from typing import Any, Literal, Protocol, overload
+from functools import partial
+from typing import Any, Literal, Protocol, cast, overload
 
 import numpy as np
 
@@ -74,33 +74,6 @@ class Measure:
 MEASURES: Registry[Measure] = Registry(__name__, "measure")
 
 
-def contextual_measure(
-    name: str,
-    *,
-    needs: Needs = "graph",
-    better: Better = "higher",
-    baseline: str = "",
-    on_request: bool = False,
-    per_cluster: Breakdown | None = None,
-    per_document: Breakdown | None = None,
-) -> Callable[[Callable[..., float]], MeasureFunction]:
-    """Declare a function of (what it needs, ScoringContext) as a measure. Its docstring's first line explains it."""
-    if not (name.isascii() and name.isidentifier() and name.islower()):
-        raise InputError(f"A measure's name becomes a column, so it must look like my_measure, not {brief(name)}.")
-
-    def declare(function: Callable[..., float]) -> MeasureFunction:
-        summary = (inspect.getdoc(function) or name).splitlines()[0]
-        declared = Measure(name, summary, function, needs, better, baseline, on_request, per_cluster, per_document)
-        MEASURES.add(name, declared, function.__module__)
-
-        def plain(data: Any, clustering: ClusteringLike, *more: Any, per: str | None = None, **named: Any) -> Any:
-            return declared.of(data, clustering, *more, per=per, **named)
-
-        return _named_after(function, plain)
-
-    return declare
-
-
 def measure(
     name: str,
     *,
@@ -110,30 +83,37 @@ def measure(
     on_request: bool = False,
     per_cluster: Breakdown | None = None,
     per_document: Breakdown | None = None,
+    takes_context: bool = False,
 ) -> Callable[[Callable[..., float]], MeasureFunction]:
-    """Declare a function of (what it needs, Clustering) as a measure. Its docstring's first line explains it."""
+    """Declare a function of (what it needs, Clustering) as a measure. Its docstring's first line explains it.
 
-    def in_context(function: Callable[..., Any]) -> Callable[..., Any]:
-        return _named_after(
-            function, lambda data, context, *more, **named: function(data, context.clustering, *more, **named)
-        )
+    With `takes_context` it gets a ScoringContext in the place of the Clustering, and so do its two breakdowns.
+    """
+    if not (name.isascii() and name.isidentifier() and name.islower()):
+        raise InputError(f"A measure's name becomes a column, so it must look like my_measure, not {brief(name)}.")
 
-    declare = contextual_measure(
-        name,
-        needs=needs,
-        better=better,
-        baseline=baseline,
-        on_request=on_request,
-        per_cluster=per_cluster and in_context(per_cluster),
-        per_document=per_document and in_context(per_document),
-    )
-    return lambda function: declare(in_context(function))
+    def of_context(function: Any) -> Any:
+        if takes_context or function is None:
+            return function
+        return lambda data, context, *more, **named: function(data, context.clustering, *more, **named)
+
+    def declare(function: Callable[..., float]) -> MeasureFunction:
+        summary, breakdowns = (inspect.getdoc(function) or name).splitlines()[0], (per_cluster, per_document)
+        traits = (needs, better, baseline, on_request)
+        declared = Measure(name, summary, of_context(function), *traits, *map(of_context, breakdowns))
+        MEASURES.add(name, declared, function.__module__)
+
+        def plain(data: Any, clustering: ClusteringLike, *more: Any, per: str | None = None, **named: Any) -> Any:
+            return declared.of(data, clustering, *more, per=per, **named)
+
+        plain.__doc__, plain.__name__, plain.__qualname__ = function.__doc__, function.__name__, function.__qualname__
+        plain.__module__ = function.__module__
+        return cast(MeasureFunction, plain)
+
+    return declare
 
 
-def _named_after(original: Callable[..., Any], wrapper: Any) -> Any:
-    """As functools.wraps, but `help` goes on showing the wrapper's own arguments."""
-    del update_wrapper(wrapper, original).__wrapped__
-    return wrapper
+contextual_measure = partial(measure, takes_context=True)
 
 
 def _coerced(needs: Needs, data: Any, clustering: ClusteringLike) -> tuple[Any, Clustering]:

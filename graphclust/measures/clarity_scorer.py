@@ -64,7 +64,7 @@ class ClarityScorer:
         filled = share[share > 0]
         if len(filled) < 2:
             return Factors(0, 0, 0, 0)
-        retention = _beyond_chance(np.bincount(labels, self.graph.kept(labels)) / whole, share, share)
+        retention = _beyond_chance(np.bincount(labels, self.graph.internal_degrees(labels)) / whole, share, share)
         recognition = 1.0
         for recognizer, part in self.recognizers.items() if retention else ():
             recognition *= _beyond_chance(*self.recognized(recognizer, labels), share) ** part

@@ -2,8 +2,7 @@
 
 Nearly all the time of the exact search goes on common terms, which say least. So sparse vectors get static index
 pruning: they are searched on their most informative entries, quantised, and the best pairs are rescored in full.
-Dense vectors get NN-descent from the neighbours by words. A weight is never approximate: a list can only miss a
-neighbour.
+A weight is never approximate: a list can only miss a neighbour.
 """
 
 from bisect import bisect_left
@@ -12,7 +11,6 @@ import numpy as np
 from scipy import sparse
 
 from graphclust.model.ragged import blocks_of, tally
-from graphclust.neighbors.descent import nn_descent
 from graphclust.neighbors.exact import Neighbors, nearest_by_pruned, nearest_neighbors, shared_terms_per_pair
 from graphclust.runtime import progress
 
@@ -22,7 +20,6 @@ _CANDIDATES_PER_ROOT = 0.6  # Each text gets this many times the root of the num
 _QUANTIZATION_STEPS = 127  # Rounding at most doubles a weight, so the product of two unit vectors stays below 2^16.
 _SAMPLED_CANDIDATES = 12
 _SAMPLED_ENTRIES = 2_000_000
-_RANDOM_CANDIDATES = 20
 # The exact search spends on each text in proportion to the number of texts, times the root of the terms that two
 # of them share. At this product, that of 150,000 abstracts, it takes about half a minute on two cores.
 _MAX_EXACT_COST = 540_000
@@ -35,7 +32,7 @@ def is_exact_affordable(document_frequency: np.ndarray, count: int, has_points: 
 
 
 def approximate_neighbors(vectors: sparse.csr_array, k: int) -> Neighbors:
-    with progress.step("Choosing the telling terms"), progress.reporting_to(lambda name, done: None):
+    with progress.step("Pruning the index"), progress.reporting_to(lambda name, done: None):
         pruned = _pruned(vectors)
         thresholds = _thresholds(pruned, max(_CANDIDATES_PER_ROOT * np.sqrt(vectors.shape[0]), 10 * k))
     found = nearest_by_pruned(vectors, pruned, thresholds, k)
@@ -45,14 +42,6 @@ def approximate_neighbors(vectors: sparse.csr_array, k: int) -> Neighbors:
     if len(short):
         found.search_again(vectors, short)
     return found
-
-
-def approximate_points(points: np.ndarray, k: int, by_words: Neighbors) -> Neighbors:
-    """A few random candidates reach the texts that share no word, such as those in another language."""
-    count = len(points)
-    steps = np.random.default_rng(0).integers(1, max(count, 2), (count, _RANDOM_CANDIDATES if count > 1 else 0))
-    at_random = ((np.arange(count)[:, None] + steps) % count).astype(np.int32)
-    return nn_descent(points, k, np.hstack([at_random, by_words.index]))
 
 
 def _pruned(vectors: sparse.csr_array) -> sparse.csr_array:

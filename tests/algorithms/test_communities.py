@@ -2,7 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from graphclust.algorithms.auto.communities import communities, settled
+from graphclust.algorithms.auto.communities import communities, local_moving
 from graphclust.graph.foreign import as_graph
 from graphclust.graph.normalized import NormalizedGraph
 from tests.examples import random_graph
@@ -31,7 +31,7 @@ def test_contraction_is_the_product_with_the_memberships():
     expected, contracted = members.T @ graph.matrix.toarray() @ members, graph.contracted(labels, 7)
     assert contracted.volume == pytest.approx(expected.sum(axis=1))
     assert contracted.matrix.toarray() == pytest.approx(expected - np.diag(np.diag(expected)), abs=1e-6)
-    assert np.bincount(labels, graph.kept(labels)) == pytest.approx(np.diag(expected))
+    assert np.bincount(labels, graph.internal_degrees(labels)) == pytest.approx(np.diag(expected))
 
 
 @pytest.mark.parametrize("scale", [1e-30, 1, 1e30])
@@ -47,4 +47,4 @@ def test_normalising_evens_out_hubs_at_any_scale(scale):
 
 def test_local_moving_empties_no_group():
     graph = NormalizedGraph.of(as_graph(nx.complete_graph(12)))
-    assert len(set(settled(graph, 0.1, np.arange(12) % 5))) == 5
+    assert len(set(local_moving(graph, 0.1, np.arange(12) % 5))) == 5

@@ -8,7 +8,7 @@ import graphclust as gc
 from tests.examples import WORDS, member_sets
 
 ALL = [name for name, algorithm in gc.ALGORITHMS.items() if not algorithm.uses_labels]
-ON_GRAPHS = [name for name in ALL if gc.ALGORITHMS[name].takes == "graph"]
+ON_GRAPHS = [name for name in ALL if "graph" in gc.ALGORITHMS[name].takes]
 WITH_K = [name for name in ALL if any(parameter.name == "k" for parameter in gc.ALGORITHMS[name].parameters)]
 
 
@@ -55,7 +55,7 @@ def assert_well_formed(found, count):
 
 
 def on_graph(algorithm, case, **options):
-    return gc.ALGORITHMS[algorithm].function(GRAPHS[case], **options)
+    return getattr(gc, algorithm.replace("-", "_"))(GRAPHS[case], **options)
 
 
 @pytest.mark.parametrize("algorithm", ALL)

@@ -167,7 +167,10 @@ def test_no_view_of_a_stored_run_overwrites_an_input(db):
     db.run("other.csv")
     run = db.run("first.csv")
     found = db.search(example=Path("example.csv"))
-    attempts = [(gc.Result.of(run.after({"level": 0}, run.hierarchy)), "other.csv"), *((found.result, name) for name in files)]
+    attempts = [
+        (gc.Result.of(run.after({"level": 0}, run.hierarchy)), "other.csv"),
+        *((found.result, name) for name in files),
+    ]
     for result, name in [*attempts, (found.save(), "example.csv")]:
         with pytest.raises(gc.InputError, match="overwrite an input"):
             result.export(name)

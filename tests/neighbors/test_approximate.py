@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 import graphclust as gc
-from graphclust.neighbors import approximate, descent, exact as search
-from graphclust.neighbors.exact import Neighbors
+from graphclust.neighbors import approximate, dense, exact as search
 from tests.examples import WORDS, features, planted
 
 TEXTS, CLASSES = planted(topics=10, each=150, length=40)
@@ -14,7 +13,6 @@ def as_if_large(monkeypatch):
     """Work in several tiles and blocks."""
     monkeypatch.setattr(search, "_TILE_WITHOUT", 256)
     monkeypatch.setattr(search, "_TILE_WITH_DENSE_TERMS", 256)
-    monkeypatch.setattr(descent, "_BLOCK", 400)
 
 
 def assert_near_exact(found, rows, k):
@@ -35,11 +33,19 @@ def test_a_text_of_only_common_words_still_gets_its_true_neighbours(monkeypatch)
     assert_near_exact(approximate.approximate_neighbors(vectors, 10), vectors.toarray(), 10)
 
 
-def test_dense_neighbours_are_found_with_no_help_from_the_words():
+def test_dense_lists_miss_little_on_any_number_of_threads(monkeypatch):
     points = np.random.default_rng(0).normal(size=(1500, 8)).astype(np.float32)
     points /= np.linalg.norm(points, axis=1, keepdims=True)
-    nothing = Neighbors(np.full((1500, 3), -1, np.int32), np.zeros((1500, 3), np.float32))
-    assert_near_exact(approximate.approximate_points(points, 10, nothing), points, 10)
+    found = dense.approximate_points(points, 10)
+    assert_near_exact(found, points, 10)
+    monkeypatch.setenv("GRAPHCLUST_THREADS", "1")
+    assert np.array_equal(dense.approximate_points(points, 10).index, found.index)
+
+
+@pytest.mark.parametrize("points", [[[0, 0]], [[1, 0]], [[1, 0], [0, 0], [0.6, 0.8], [-1, 0]]])
+def test_few_or_blank_dense_points_get_the_exact_lists(points):
+    points = np.array(points, np.float32)
+    assert np.array_equal(dense.approximate_points(points, 5).index, dense.nearest_points(points, 5).index)
 
 
 def test_neither_threads_nor_row_order_change_the_graph(monkeypatch):

@@ -98,5 +98,5 @@ def _members(graph: Graph, features: Features | None, k: int | None) -> np.ndarr
 
 
 def _strengths(graph: NormalizedGraph, labels: np.ndarray) -> np.ndarray:
-    share = np.divide(graph.kept(labels), graph.volume, out=np.ones(len(labels)), where=graph.volume > 0)
+    share = np.divide(graph.internal_degrees(labels), graph.volume, out=np.ones(len(labels)), where=graph.volume > 0)
     return np.minimum(share, 1)

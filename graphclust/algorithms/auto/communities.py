@@ -38,7 +38,7 @@ def communities(
         graph, labels, index = graph.contracted(parts, count), contracted, parts[index]
 
 
-def settled(graph: NormalizedGraph, resolution: float, labels: np.ndarray) -> np.ndarray:
+def local_moving(graph: NormalizedGraph, resolution: float, labels: np.ndarray) -> np.ndarray:
     """The local moving phase alone, with no group left empty."""
     labels = labels.astype(np.int32)
     penalty = resolution / (graph.volume.sum() or 1)
@@ -49,7 +49,10 @@ def settled(graph: NormalizedGraph, resolution: float, labels: np.ndarray) -> np
 def modularity(graph: NormalizedGraph, resolution: float, labels: np.ndarray) -> float:
     """For a contracted graph, less a constant: the share of the edges inside its vertices."""
     whole = graph.volume.sum() or 1
-    return graph.kept(labels).sum() / whole - resolution * np.square(np.bincount(labels, graph.volume) / whole).sum()
+    return (
+        graph.internal_degrees(labels).sum() / whole
+        - resolution * np.square(np.bincount(labels, graph.volume) / whole).sum()
+    )
 
 
 def renumber(labels: np.ndarray) -> int:

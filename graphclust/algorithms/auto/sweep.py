@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from graphclust.algorithms.auto.communities import communities, modularity, renumber, settled
+from graphclust.algorithms.auto.communities import communities, local_moving, modularity, renumber
 from graphclust.graph.normalized import NormalizedGraph
 from graphclust.runtime.kernels import in_parallel
 
@@ -109,7 +109,7 @@ def with_exactly(k: int, graph: NormalizedGraph, partitions: list[Partition], se
     indices = [index for index, partition in enumerate(partitions) if partition.groups >= k][:_PARTITIONS_REFINED]
     resolution = partitions[indices[0]].resolution
     even = [
-        Partition.of(resolution, settled(graph, resolution, _agglomerated(graph, partition, k, resolution)))
+        Partition.of(resolution, local_moving(graph, resolution, _agglomerated(graph, partition, k, resolution)))
         for partition in (partitions[indices[0]], *consensus_refinement(graph, partitions, indices, seed))
         if partition.groups >= k
     ]
@@ -118,7 +118,7 @@ def with_exactly(k: int, graph: NormalizedGraph, partitions: list[Partition], se
     resolution = max(finer.resolution / 4, 0.5)
     return [
         *even,
-        Partition.of(resolution, settled(graph, resolution, _agglomerated(graph, finer, k, 1, by_closeness=True))),
+        Partition.of(resolution, local_moving(graph, resolution, _agglomerated(graph, finer, k, 1, by_closeness=True))),
     ]
 
 
