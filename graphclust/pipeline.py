@@ -3,6 +3,9 @@
 The Python API, the command line, the dashboard, searches and studies all come through `Pipeline.run`.
 """
 
+from graphclust.text.cleaning import clean_texts
+from graphclust.text.stock import StockTexts, find_stock_texts
+from graphclust.text.features import reread
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -83,11 +86,10 @@ class Pipeline:
 
     def count(self, settings: TextSettings) -> CorpusCounts:
         def make() -> CorpusCounts:
-            tokens = self._tokenize(settings)
-            counts, stripped = count_corpus(tokens)
-            self._tokens[settings.language, settings.drops_boilerplate] = (
-                stripped if settings.drops_boilerplate else tokens
-            )
+            with progress.step("Reading words"):
+                counts, tokens = count_corpus(clean_texts(self._texts()), settings.language)
+            if settings.drops_boilerplate:
+                self._tokens[settings.language, True] = tokens
             return counts
 
         return self.cache.counts(settings.language, make)
@@ -97,10 +99,11 @@ class Pipeline:
 
         def make() -> Features:
             if settings == settings.for_cosines():
-                return word_features(self.documents, counts, settings)
+                stock = self.stock_texts(counts) if settings.drops_boilerplate and self.documents.vectors is None else None
+                return word_features(self.documents, counts, stock, settings)
             words = self.weigh(counts, settings.for_cosines())
             dense = embed(self.documents, counts, settings, partial(self.tokens, settings), self.cache.embeddings)
-            return replace(words, settings=settings, embeddings=dense)
+            return replace(words, settings=settings, embeddings=dense and dense.without(words.stock.apart if words.stock else None))
 
         return self.cache.memoize((Features, settings), make)
 
@@ -134,6 +137,8 @@ class Pipeline:
         if not (features and features.blank.any()):
             return found
         hierarchy = (found.hierarchy or Hierarchy((found,))).map(lambda _, level: level.without(features.blank))
+        if features.stock and "k" not in dict(settings.options):
+            hierarchy = hierarchy.map(partial(_with_floods, features.stock))
         return replace(hierarchy.clustering, parameters=found.parameters, graph=found.graph, hierarchy=hierarchy)
 
     def describe(self, hierarchy: Hierarchy, settings: TextSettings) -> Hierarchy:
@@ -156,8 +161,8 @@ class Pipeline:
         """The words in their order, with pauses in place of any boilerplate that is dropped."""
         counts, key = self.count(settings), (settings.language, settings.drops_boilerplate)
         if key not in self._tokens:
-            tokens = self._tokenize(settings)
-            self._tokens[key] = counts.strip(tokens) if settings.drops_boilerplate else tokens
+            with progress.step("Reading words"):
+                self._tokens[key] = reread(clean_texts(self._texts()), counts, settings)
         return self._tokens[key]
 
     def representation(self, settings: TextSettings, rule: GraphRule = DEFAULT_RULE) -> Representation:
@@ -170,11 +175,13 @@ class Pipeline:
         """A pipeline with the tokens and the artefacts so far. What it makes is freed with it."""
         return Pipeline(self.cache.fork(detached=detached), dict(self._tokens))
 
-    def _tokenize(self, settings: TextSettings) -> Tokens:
+    def stock_texts(self, counts: CorpusCounts) -> StockTexts:
+        return self.cache.memoize((StockTexts, counts), lambda: find_stock_texts(self.documents, counts.stripped))
+
+    def _texts(self) -> list[str]:
         if not self.documents.has_text:
             raise NeedsText("This needs the documents' words, and the input is only a graph.")
-        with progress.step("Reading words"):
-            return tokenize(self.documents.vertex_texts, settings.language)
+        return self.documents.vertex_texts
 
     def _describer(self, settings: TextSettings, with_tokens: bool) -> Describer:
         words = self.features(settings.for_cosines())
@@ -195,9 +202,18 @@ def rebuildable(graph: Graph, documents: Documents, settings: TextSettings) -> G
 
 def _nothing_to_cluster(features: Features, items: Items) -> Clustering:
     """Search results that say nothing but the query are no mistake; there is just nothing to group them by."""
-    if not features.corpus.raw_frequency.any():
+    if features.corpus.raw().wordless.all():
         raise InputError("No document has a usable word: they are empty, or hold only stop words and numbers.")
     return Clustering.from_labels(items, np.full(items.vertex_count, -1))
+
+
+def _with_floods(stock: StockTexts, level: int, found: Clustering) -> Clustering:
+    """With a cluster for each flood, unless the algorithm names its own clusters."""
+    row = np.flatnonzero(stock.flood[found.items.vertex] >= 0)
+    if not len(row) or found.descriptions is not None:
+        return found
+    cluster = np.append(found.cluster, found.cluster_count + stock.flood[found.items.vertex[row]])
+    return Clustering.from_rows(found.items, np.append(found.row, row), cluster, np.append(found.strength, np.ones(len(row))))
 
 
 def _features(cache: ArtifactCache, settings: TextSettings) -> Features:

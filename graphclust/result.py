@@ -1,5 +1,6 @@
 """What clustering a collection gives, and what can be done with it."""
 
+from graphclust.findings import notes_on_texts
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -70,6 +71,10 @@ class Result(Analysis):
     def features(self) -> Features:
         """The counts and vectors that the documents were compared by. A stored run reads them from its database."""
         return Pipeline(self.cache).features(self.settings)
+
+    def notes(self) -> list[str]:
+        """In sentences: what was set aside from the texts, and whether the clusters follow their languages."""
+        return notes_on_texts(self)
 
     def explore(self) -> "Explorer[Result]":
         """Tables and figures of the map, the clusters and the documents."""

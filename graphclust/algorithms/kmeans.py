@@ -39,7 +39,7 @@ def kmeans_of_texts(
     elif spherical or settings.structure_weight:
         rows = features.unit_vectors
     else:
-        rows = term_weights(features.counts, settings.weighting)
+        rows = features.weighted(settings.weighting)
     if k is None:
         communities = leiden(collection.graph(), seed=seed).vertex_labels
         k = int(np.count_nonzero(np.bincount(communities) > 1)) or len(communities)

@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 _CLUSTERS_SHOWN = 40
 _KEYWORDS_SHOWN = 6
-_PASSAGE_SHOWN = 76
 
 
 def print_runs(runs: Sequence["Run"]) -> None:
@@ -68,17 +67,8 @@ def _print_documents(result: "Result") -> None:
     distinct = documents.items.vertex_count
     copies = f" ({distinct:,} distinct)" if distinct < len(documents) else ""
     say(f"{documents.name}: {counted(len(documents), 'document')}{copies}, language {result.parameters['language']}")
-    for note in documents.notes:
+    for note in (*documents.notes, *result.notes()):
         say(note)
-    features = result.features()
-    boilerplate = features.corpus.boilerplate
-    if result.settings.drops_boilerplate and len(boilerplate.affected):
-        affected = int(documents.items.copies[boilerplate.affected].sum())
-        say(f"Boilerplate set aside in {counted(affected, 'document')} (--keep-boilerplate keeps it), such as:")
-        for passage in boilerplate.examples:
-            say(f"  {shorten(passage, _PASSAGE_SHOWN, placeholder=' ...')}")
-    if wordless := int(documents.items.copies[features.blank].sum()):
-        say(f"{counted(wordless, 'document')} with no usable word: kept, and unassigned.")
 
 
 def _print_scores(run: "Run") -> None:

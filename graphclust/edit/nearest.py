@@ -1,5 +1,9 @@
 """The documents of a collection that are most like new ones, by the collection's own similarity."""
 
+from graphclust.text.cleaning import clean_texts
+from graphclust.text.features import without_stock
+from graphclust.text.counts import TermCounts
+from typing import NamedTuple
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -29,6 +33,14 @@ _MAX_SHARE_OF_MEDIAN = 0.75
 _MAX_THRESHOLD_OF_WORDS = 0.2
 
 
+class Voters(NamedTuple):
+    """For each vertex of some new documents."""
+
+    neighbors: Neighbors
+    similarity: np.ndarray
+    unlike: np.ndarray  # whether it is unlike anything known
+
+
 @dataclass(frozen=True, eq=False)
 class NeighborIndex:
     cache: ArtifactCache
@@ -42,25 +54,34 @@ class NeighborIndex:
         """For each vertex of the new documents, its k nearest by words."""
         return self._search(self._vectors(new, self._count(new)[0]), k)
 
-    def voters(self, new: Documents, k: int) -> tuple[Neighbors, np.ndarray, np.ndarray]:
-        """For each new vertex: its neighbours, its similarity to them, and whether it is unlike anything known.
+    def voters(self, new: Documents, k: int) -> Voters:
+        counts, tokens = self._count(new)
+        stock, voters = self.features.stock, self._by_similarity(new, counts, tokens, k)
+        if stock is None:
+            return voters
+        # A text that stands apart is like only its own kind.
+        same = stock.known_vertex(new, counts.stripped, self.features.corpus.stripped)
+        rows = np.flatnonzero(same >= 0)
+        voters.neighbors.index[rows], voters.neighbors.weight[rows] = same[rows, None], 1
+        voters.similarity[rows], voters.unlike[rows] = 1, False
+        return voters
 
-        With dense vectors, their neighbours follow those by words, and each list's weights add up to its share.
-        """
-        (counts, tokens), settings, known = self._count(new), self.features.settings, self.features.embeddings
+    def _by_similarity(self, new: Documents, counts: CorpusCounts, tokens: Tokens, k: int) -> Voters:
+        """With dense vectors, their neighbours follow those by words, and each list's weights add up to its share."""
+        settings, known = self.features.settings, self.features.embeddings
         by_words = self._search(self._vectors(new, counts), k)
         similarity = _similarity(by_words.weight)
         unlike = (similarity == 0) | (similarity < self._threshold_of_words)
         theirs = embed(new, counts, settings, lambda: tokens, self.cache.embeddings)
         if not (known and theirs and (share := settings.embed_weight)):
-            return by_words, similarity, unlike
+            return Voters(by_words, similarity, unlike)
         by_vectors = nearest_points(known.points, by_words.index.shape[1], known.centred(theirs.vectors))
         weights = [
             part * found.weight / np.maximum(found.weight.sum(axis=1, keepdims=True), 1e-9)
             for part, found in ((1 - share, by_words), (share, by_vectors))
         ]
         unlike = (_similarity(by_vectors.weight) <= self._threshold_of_vectors) & (unlike | (share == 1))
-        return Neighbors(np.hstack([by_words.index, by_vectors.index]), np.hstack(weights)), similarity, unlike
+        return Voters(Neighbors(np.hstack([by_words.index, by_vectors.index]), np.hstack(weights)), similarity, unlike)
 
     @cached_property
     def row_of_content(self) -> dict[str, int]:
@@ -69,7 +90,7 @@ class NeighborIndex:
 
     def _count(self, new: Documents) -> tuple[CorpusCounts, Tokens]:
         """In the collection's language, and with its boilerplate."""
-        return count_corpus(tokenize(new.vertex_texts, self.features.corpus.language), self.features.corpus)
+        return count_corpus(clean_texts(new.vertex_texts), self.features.settings.language, self.features.corpus)
 
     def _vectors(self, new: Documents, corpus: CorpusCounts) -> sparse.csr_array:
         settings, known, known_paths = self.features.settings, self.features.counts, self.features.path_counts
@@ -77,7 +98,7 @@ class NeighborIndex:
         if settings.vocabulary:  # A term that was cut from it is not unknown, so it must not make a text seem novel.
             columns = map(known.column_of.get, counts.terms)
             counts = only_terms(counts, np.array([at is None or known.document_frequency[at] for at in columns], bool))
-        vectors = in_known_terms(counts, known, settings.for_cosines().weighting)
+        vectors = in_known_terms(counts, self._compared_counts, settings.for_cosines().weighting)
         if not (known_paths and settings.structure_weight):
             return vectors
         paths = in_known_terms(count_paths(new.vertex_structures or ()), known_paths, PATH_WEIGHTING)
@@ -87,6 +108,10 @@ class NeighborIndex:
         """Only the queries' own terms are indexed, which makes a single document quick and changes no score."""
         terms = np.unique(queries.indices)
         return nearest_neighbors(self._postings[:, terms].tocsr(), k, queries=queries[:, terms])
+
+    @cached_property
+    def _compared_counts(self) -> TermCounts:
+        return without_stock(self.features.counts, self.features.stock)
 
     @cached_property
     def _postings(self) -> sparse.csc_array:

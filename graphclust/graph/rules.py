@@ -1,5 +1,6 @@
 """The graph stage: which pairs are linked, and the building of the graph that a rule describes."""
 
+from graphclust.model.keys import key_of_arrays
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -58,6 +59,8 @@ class GraphBuilder:
 
         def described(function: Callable[[], Graph], **parameters: Any) -> Graph:
             parameters = self.words.parameters | {"search": "exact" if exact else "approximate"} | parameters
+            if features.stock and features.stock.apart.any():  # They depend on the number of copies, unlike the rest.
+                parameters["stock_key"] = key_of_arrays(features.stock.apart)[:16]
             if features.embeddings:
                 parameters |= {"embed_weight": features.settings.embed_weight, "model_key": features.embeddings.model}
             return self.find_or_build(parameters, function)
@@ -107,4 +110,4 @@ class GraphBuilder:
     def _is_exact(self, features: Features) -> bool:
         if features.settings.exact is not None:
             return features.settings.exact
-        return is_exact_affordable(features.corpus.raw_frequency, self.items.vertex_count, bool(features.embeddings))
+        return is_exact_affordable(features.corpus.stripped.document_frequency, self.items.vertex_count, bool(features.embeddings))

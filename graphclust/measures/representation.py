@@ -6,7 +6,7 @@ from functools import cached_property
 
 from graphclust.measures.clarity_scorer import ClarityScorer
 from graphclust.measures.points import Points
-from graphclust.measures.topicality import topicality_of
+from graphclust.text.topicality import topicality_of
 from graphclust.model.documents import Documents
 from graphclust.model.graph import Graph
 from graphclust.model.items import Items

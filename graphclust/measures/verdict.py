@@ -1,9 +1,8 @@
 """How far to trust a clustering, in a sentence, from measures that need no reference classes."""
 
+from graphclust.text.topicality import MIN_TOPICALITY
 from graphclust.measures.scores import Scores
 
-# Shuffled words give up to about 1: the parts of an address or a hyphenated word still travel together.
-_MIN_TOPICALITY = 1.15
 _CLEAR_RECOGNITION = 0.8
 
 
@@ -12,7 +11,7 @@ def verdict_on(scores: Scores) -> str | None:
     topicality, recognition = scores["topicality"], scores["recognition"]
     if topicality is None:
         return None
-    if topicality < _MIN_TOPICALITY:
+    if topicality < MIN_TOPICALITY:
         return "No clear structure: the words go together little more than shuffled ones would, so trust no cluster."
     if recognition is None or not scores["clarity"]:
         return "The texts have topics, but this clustering does not tell them apart."

@@ -1,5 +1,8 @@
 """Rank the stored documents for a query or an example, and cluster the best of them."""
 
+from graphclust.text.cleaning import readable
+from graphclust.text.corpus import CorpusCounts
+from graphclust.text.stock import StockTexts
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -48,6 +51,11 @@ class Hit:
     score: float  # BM25 for a query, the cosine for an example
     clusters: list[int]  # the primary one first; empty if it is unassigned
     text: str = field(repr=False)
+
+    @property
+    def readable_text(self) -> str:
+        """Without its markup."""
+        return readable(self.text)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -136,13 +144,14 @@ def search(
     if not documents.has_text:
         raise InputError(f"Run {run_id} clustered a graph with no texts, so there is nothing to search.")
     inherited = {name: getattr(settings, name) for name in _INHERITED}
-    options = inherited | {"language": Pipeline(cache).count(settings).language} | options
+    corpus = Pipeline(cache).count(settings)
+    options = inherited | {"language": corpus.language if len(corpus.stripped.languages) == 1 else None} | options
     structure_weight = TextSettings.of(options, documents).structure_weight
     settings = replace(settings, query=None, structure_weight=structure_weight).for_cosines()
     words: list[str] = []
     example_files: tuple[Path, ...] = ()
     if query is not None:
-        asked, (scores, words) = brief(query), _query_scores(cache, settings, query)
+        asked, (scores, words) = brief(query), _query_scores(cache, corpus, query)
     elif like is not None:
         if (row := documents.items.find(str(like))) is None:
             raise InputError(f"Run {run_id} has no document with the id {brief(like)}.")
@@ -153,7 +162,7 @@ def search(
         asked, scores = f"like {new.name}", _example_scores(cache, settings, new, top)
         example_files = new.files
 
-    rows = _best_rows(documents.items, scores, top)
+    rows = _best_rows(documents.items, scores, top, Pipeline(cache).stock_texts(corpus))
     if not rows:
         return Search(store, run_id, words, np.empty(0), None)
     found = replace(_as_results(documents, rows, scores[rows], asked), files=example_files)
@@ -163,10 +172,9 @@ def search(
     return Search(store, run_id, words, scores[rows], Result.of(replace(analysis, store=store)))
 
 
-def _query_scores(cache: ArtifactCache, settings: TextSettings, query: str) -> tuple[np.ndarray, list[str]]:
+def _query_scores(cache: ArtifactCache, corpus: CorpusCounts, query: str) -> tuple[np.ndarray, list[str]]:
     """Each row's BM25 score, and the words that were looked for."""
-    corpus = Pipeline(cache).count(settings)
-    [terms] = terms_of([query], corpus.stripped.terms, corpus.language)
+    [terms] = terms_of([query], corpus.stripped.terms, corpus.stripped.languages)
     if not terms:
         raise InputError(f"The query {brief(query)} has no usable word; stop words and plain numbers are not indexed.")
     known = [term for term in dict.fromkeys(terms) if term >= 0]
@@ -193,12 +201,24 @@ def _example_scores(cache: ArtifactCache, settings: TextSettings, examples: Docu
     return scores[items.vertex]
 
 
-def _best_rows(items: Items, scores: np.ndarray, top: int) -> list[int]:
+def _best_rows(items: Items, scores: np.ndarray, top: int, stock: StockTexts) -> list[int]:
+    """A text that many documents repeat counts once. Its repeats get what room is left, unless it is a stock text."""
+    rows = np.flatnonzero(scores > 0)
+    vertex = items.vertex[rows]
+    group = np.where(stock.is_answer[vertex], len(stock.is_flood), stock.group[vertex])
+    repeated = _ranked(items, scores, rows[group >= 0], len(rows))
+    is_first = np.zeros(len(repeated), bool)
+    is_first[np.unique(group[np.searchsorted(rows, repeated)], return_index=True)[1]] = True
+    best = _ranked(items, scores, np.append(rows[group < 0], repeated[is_first]), top)
+    spare = repeated[~is_first & ~stock.apart[items.vertex[repeated]]][: top - len(best)]
+    return _ranked(items, scores, np.append(best, spare), top).tolist()
+
+
+def _ranked(items: Items, scores: np.ndarray, rows: np.ndarray, top: int) -> np.ndarray:
     """Ties go by content and then by id, so the order of the stored rows does not matter."""
-    least = np.partition(scores, -top)[-top] if top < len(scores) else 0
-    rows = np.flatnonzero((scores >= least) & (scores > 0))
+    rows = rows[scores[rows] >= np.partition(scores[rows], -top)[-top]] if top < len(rows) else rows
     names = np.array([items.names[row] for row in rows.tolist()])
-    return rows[np.lexsort((names, items.vertex[rows], -scores[rows]))[:top]].tolist()
+    return rows[np.lexsort((names, items.vertex[rows], -scores[rows]))[:top]]
 
 
 def _as_results(documents: Documents, rows: list[int], scores: np.ndarray, asked: str) -> Documents:

@@ -1,5 +1,6 @@
 """Documents in the database. The same input is stored once."""
 
+from graphclust.store.tables import batches
 import json
 from collections.abc import Sequence
 from numbers import Integral
@@ -17,7 +18,6 @@ from graphclust.store.tables import Connection, insert, insert_row, now, record,
 from graphclust.text.embeddings import Embeddings
 
 _NUMBERED = {"id_type": "integer"}
-_TEXTS_AT_ONCE = 122_880  # one of DuckDB's row groups
 
 
 def find_collection(connection: Connection, collection_id: int, items: Items) -> StoredCollection:
@@ -106,11 +106,10 @@ def _save_content(connection: Connection, documents: Documents, first_vertex_id:
             first_vertex_id=first_vertex_id,
             vertex_count=count,
         )
-        for start in range(0, count, _TEXTS_AT_ONCE):
-            batch = slice(start, start + _TEXTS_AT_ONCE)
+        for batch in batches(count):
             # Encoded here, or Arrow would leave a UTF-8 copy on each string that goes beyond ASCII.
             texts = pa.array(map(str.encode, documents.vertex_texts[batch]), pa.large_binary()).view(pa.large_string())
-            vertices = {"vertex_id": first_vertex_id + start + np.arange(len(texts)), "text": texts}
+            vertices = {"vertex_id": first_vertex_id + batch.start + np.arange(len(texts)), "text": texts}
             if documents.vertex_structures is not None:
                 vertices["structure"] = pa.array(documents.vertex_structures[batch], pa.large_string())
             insert(connection, "vertices", vertices, content_id=content_id)

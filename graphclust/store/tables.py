@@ -10,6 +10,8 @@ import pyarrow as pa
 
 Connection = duckdb.DuckDBPyConnection
 
+_ROW_GROUP = 122_880
+
 
 def single(connection: Connection, query: str, *parameters: Any) -> Any:
     """The first value that a query gives, or None."""
@@ -38,6 +40,11 @@ def insert(connection: Connection, table: str, columns: Mapping[str, Any] | pa.T
     connection.register("incoming", incoming)
     connection.execute(f"INSERT INTO {table} BY NAME SELECT *{constants} FROM incoming", [*same_in_all.values()])
     connection.unregister("incoming")
+
+
+def batches(count: int) -> list[slice]:
+    """One of DuckDB's row groups each, for rows that are too bulky to convert all at once."""
+    return [slice(start, start + _ROW_GROUP) for start in range(0, count, _ROW_GROUP)]
 
 
 def insert_row(connection: Connection, table: str, **values: Any) -> None:

@@ -1,5 +1,9 @@
 """Terms and their raw counts in the database, once for each content and language."""
 
+from graphclust.store.tables import batches
+import pyarrow as pa
+from dataclasses import replace
+from graphclust.text.corpus import TextTraits
 import numpy as np
 from scipy import sparse
 
@@ -14,34 +18,38 @@ from graphclust.text.counts import COUNTS_VERSION, TermCounts
 def save_counts(connection: Connection, stored: StoredCollection, corpus: CorpusCounts, detected: bool) -> None:
     vocabulary_id = single(
         connection,
-        "SELECT vocabulary_id FROM vocabularies WHERE content_id = ? AND language = ? AND tokenizer_version = ?",
+        "SELECT vocabulary_id FROM vocabularies WHERE content_id = ? AND languages = ? AND tokenizer_version = ?",
         stored.content_id,
-        corpus.language,
+        list(corpus.stripped.languages),
         COUNTS_VERSION,
     )
     if vocabulary_id is not None:
         if detected:
             connection.execute("UPDATE vocabularies SET detected = true WHERE vocabulary_id = ?", [vocabulary_id])
         return
-    counts = corpus.raw()
-    vocabulary_id, matrix = take_ids(connection, "vocabulary"), counts.matrix
+    vocabulary_id, counts, removed = take_ids(connection, "vocabulary"), corpus.stripped, corpus.boilerplate.removed
     insert_row(
         connection,
         "vocabularies",
         vocabulary_id=vocabulary_id,
         content_id=stored.content_id,
         language=corpus.language,
+        languages=list(counts.languages),
         detected=detected,
         tokenizer_version=COUNTS_VERSION,
     )
     terms = {"term_id": np.arange(len(counts.terms)), "term": counts.terms, "word": counts.spellings}
     insert(connection, "terms", terms, vocabulary_id=vocabulary_id)
-    rows = {
-        "vertex_id": stored.first_vertex_id + np.arange(matrix.shape[0]),
-        "term_ids": lists(matrix.indptr, matrix.indices),
-        "counts": lists(matrix.indptr, matrix.data),
-    }
-    insert(connection, "term_counts", rows, vocabulary_id=vocabulary_id)
+    for batch in batches(counts.matrix.shape[0]):  # So that the raw counts never exist whole.
+        matrix = counts.matrix[batch] if removed is None else counts.matrix[batch] + removed[batch]
+        rows = {
+            "vertex_id": stored.first_vertex_id + batch.start + np.arange(matrix.shape[0]),
+            "term_ids": lists(matrix.indptr, matrix.indices),
+            "counts": lists(matrix.indptr, matrix.data),
+            **{name: values[batch] for name, values in corpus.traits._asdict().items()},
+            "language": pa.array(counts.languages).take(corpus.traits.language[batch]),
+        }
+        insert(connection, "term_counts", rows, vocabulary_id=vocabulary_id)
     save_boilerplate(connection, vocabulary_id, corpus.boilerplate)
 
 
@@ -49,8 +57,8 @@ def load_counts(connection: Connection, content_key: str, language: str | None) 
     """The counts in that language or, for None, in the one that was detected."""
     found = record(
         connection,
-        "SELECT vocabulary_id, language FROM vocabularies JOIN contents USING (content_id) "
-        "WHERE key = ? AND tokenizer_version = ? AND coalesce(language = ?, detected)",
+        "SELECT vocabulary_id, language, languages FROM vocabularies JOIN contents USING (content_id) "
+        "WHERE key = $1 AND tokenizer_version = $2 AND CASE WHEN $3 IS NULL THEN detected ELSE languages = [$3] END",
         content_key,
         COUNTS_VERSION,
         language,
@@ -61,12 +69,18 @@ def load_counts(connection: Connection, content_key: str, language: str | None) 
     terms = select(connection, "SELECT term, word FROM terms WHERE vocabulary_id = ? ORDER BY term_id", vocabulary_id)
     rows = select(
         connection,
-        "SELECT term_ids, counts FROM term_counts WHERE vocabulary_id = ? ORDER BY vertex_id",
+        f"SELECT term_ids, counts, {', '.join(TextTraits._fields)} FROM term_counts WHERE vocabulary_id = ? ORDER BY vertex_id",
         vocabulary_id,
     )
-    term_ids, counts = (column.combine_chunks() for column in rows.columns)
+    term_ids, counts = (column.combine_chunks() for column in rows.columns[:2])
     indptr = offsets_of(term_ids.value_lengths().to_numpy()).astype(np.int32)
     entries = (np.array(counts.flatten()), np.array(term_ids.flatten()), indptr)
     matrix = sparse.csr_array(entries, shape=(rows.num_rows, terms.num_rows))
-    raw = TermCounts(matrix, terms["term"].to_pylist(), terms["word"].to_pylist(), found["language"])
-    return CorpusCounts.of(raw, load_boilerplate(connection, vocabulary_id, matrix.shape))
+    boilerplate = load_boilerplate(connection, vocabulary_id, matrix.shape)
+    stripped = matrix if boilerplate.removed is None else matrix - boilerplate.removed
+    languages = tuple(found["languages"])
+    language = rows["language"].combine_chunks().dictionary_encode()
+    index = np.array([languages.index(code) for code in language.dictionary.to_pylist()])[language.indices.to_numpy()]
+    traits = TextTraits(index, *(column.to_numpy() for column in rows.columns[3:]))
+    spelt = (terms["term"].to_pylist(), terms["word"].to_pylist())
+    return CorpusCounts(TermCounts(stripped, *spelt, found["language"], languages), boilerplate, traits)

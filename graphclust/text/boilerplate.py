@@ -1,9 +1,14 @@
 """Passages that many otherwise different texts repeat: publishers' notices, signatures, the frames of tickets.
 
 A passage is a run of eight words, or a shorter closing clause. Words match by stem, any stop word or number
-matches any other, and punctuation is passed over. Near-copies are mostly shared passages, and are left whole.
+matches any other, and punctuation is passed over. What remains decides: near-copies and filled-in forms say nothing
+without their passages, and are left whole.
 """
 
+from contextlib import suppress
+from graphclust.model.errors import UndefinedMeasure
+from graphclust.text.topicality import MIN_TOPICALITY, topicality_of
+from graphclust.text.weights import weigh
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -24,6 +29,7 @@ _RUN, _SHORTEST_CLOSING = 8, 3
 _MIN_TERMS_IN_RUN, _MIN_TERMS_IN_CLOSING = 3, 2
 _MIN_TEXTS, _MIN_SHARE = 5, 0.01
 _OWN_TERMS = 0.25  # of the mean. A text with fewer outside its repeated passages is a near-copy.
+_MAX_SLOT_TERMS, _MIN_SHARE_OUTSIDE_SLOTS, _MIN_SHARE_OF_FORMS = 6, 1 / 3, 0.9
 _SAMPLED_TEXTS, _SAMPLED_WORDS = 1000, 300_000  # whichever is more
 _BATCH_WORDS = 200_000
 _EXAMPLES = 3
@@ -37,11 +43,6 @@ class Boilerplate:
     keys: np.ndarray  # sorted hashes of the passages, over the collection's term numbers
     examples: tuple[str, ...] = ()
     removed: sparse.csr_array | None = None  # vertices by terms
-
-    @property
-    def affected(self) -> np.ndarray:
-        """The vertices that lost a passage."""
-        return np.empty(0, np.int64) if self.removed is None else np.flatnonzero(np.diff(self.removed.indptr))
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,11 +119,31 @@ def find_boilerplate(tokens: Tokens) -> Boilerplate:
     holder = passages.text_of(passages.stretches(chosen)[0])
     passage, holder_once = np.divmod(np.unique(number * wanted + holder), wanted)
     holders = np.bincount(passage)
-    _, own_terms = passages.covered(chosen[holders[number] >= least])
-    has_own = own_terms >= max(_OWN_TERMS * own_terms.mean(), 2)
+    has_own = _has_own_words(tokens, passages, *passages.covered(chosen[holders[number] >= least]))
     is_boilerplate = (holders >= least) & (2 * np.bincount(passage, has_own[holder_once]) > holders)
     chosen, weight = chosen[is_boilerplate[number]], holders[number[is_boilerplate[number]]]
     return Boilerplate(keys[is_boilerplate], tuple(_examples(words, passages, chosen, weight)))
+
+
+def _has_own_words(tokens: Tokens, passages: _Passages, covered: np.ndarray, own_terms: np.ndarray) -> np.ndarray:
+    """Whether each text says anything without its repeated passages. What fills the slots of a form does not."""
+    has_own, count = own_terms >= max(_OWN_TERMS * own_terms.mean(), 2), len(own_terms)
+    text = np.repeat(np.arange(count), np.diff(passages.offsets))
+    repeated_terms = np.bincount(text, covered & passages.is_term, count)
+    is_brief = has_own & (own_terms <= _MAX_SLOT_TERMS) & (repeated_terms > 0)
+    if not is_brief.any():
+        return has_own
+    own = np.flatnonzero(passages.is_term & ~covered)
+    terms = tokens.word_term[tokens.words.sequence[passages.position[own]]]
+    rest = sparse.csr_array((np.ones(len(own)), (text[own], terms)), (count, len(tokens.terms))).sign()
+    # A slot holds a name or a code that no free text uses, or the same word each time.
+    is_name = np.array([word != word.lower() or not word.isalpha() for word in tokens.spellings], bool)
+    is_slot = (is_name & ((repeated_terms == 0) @ rest == 0)) | (is_brief @ rest > max(is_brief.sum() / 2, 1))
+    has_own &= ~is_brief | (rest @ ~is_slot >= _MIN_SHARE_OUTSIDE_SLOTS * own_terms)
+    if is_brief.mean() > _MIN_SHARE_OF_FORMS:  # Slots are filled at random, so what remains of forms has no topics.
+        with suppress(UndefinedMeasure):
+            has_own &= ~is_brief | (topicality_of(weigh(rest)) >= MIN_TOPICALITY)
+    return has_own
 
 
 def without_boilerplate(tokens: Tokens, boilerplate: Boilerplate, vocabulary: Mapping[str, int]) -> Tokens:
@@ -143,9 +164,8 @@ def without_boilerplate(tokens: Tokens, boilerplate: Boilerplate, vocabulary: Ma
 
 
 def own_texts(texts: Sequence[str], affected: np.ndarray, stripped: Words) -> list[str]:
-    """The texts as they are, but for those that lost boilerplate: what is left of them is spelled out."""
-    lost = set(affected.tolist())
-    return [_spelled_out(stripped, number) if number in lost else text for number, text in enumerate(texts)]
+    """The texts as they are, but for those of a mask, which lost passages: what is left of them is spelled out."""
+    return [_spelled_out(stripped, number) if affected[number] else text for number, text in enumerate(texts)]
 
 
 def _spelled_out(words: Words, text: int) -> str:

@@ -11,7 +11,7 @@ from graphclust.runtime.kernels import in_parallel, kernel
 from graphclust.text.tokens import Tokens
 
 # Raise this when the same texts would give other counts, so that stored ones are not reused.
-COUNTS_VERSION = 1
+COUNTS_VERSION = 2
 
 _FEW_ENTRIES = 5000
 
@@ -22,6 +22,7 @@ class TermCounts:
     terms: list[str]
     spellings: list[str]
     language: str
+    left_out: int = 0  # empty rows that are no documents
 
     @cached_property
     def column_of(self) -> dict[str, int]:
@@ -30,6 +31,15 @@ class TermCounts:
     @cached_property
     def document_frequency(self) -> np.ndarray:
         return tally(self.matrix.indices, len(self.terms))
+
+    @property
+    def idf(self) -> np.ndarray:
+        """A term that no text has counts as the rarest."""
+        return np.log(max(self.text_count, 1) / np.maximum(self.document_frequency, 1))
+
+    @property
+    def text_count(self) -> int:
+        return self.matrix.shape[0] - self.left_out
 
     @property
     def wordless(self) -> np.ndarray:

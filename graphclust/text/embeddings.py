@@ -1,5 +1,6 @@
 """Dense vectors of texts, from a model or from the user, and the options that ask for them."""
 
+from dataclasses import replace
 import hashlib
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -38,6 +39,7 @@ class Embeddings:
     vectors: np.ndarray  # one for each vertex, all zeros where there is nothing to embed
     model: str | None = None  # its key; None for the user's own vectors
     text_keys: Sequence[str] = ()
+    left_out: np.ndarray | None = None  # a mask of the vertices that are compared with none
 
     @classmethod
     def of_texts(cls, texts: Sequence[str], model: str, look_up: LookUp) -> "Embeddings":
@@ -51,12 +53,19 @@ class Embeddings:
 
     @cached_property
     def is_blank(self) -> np.ndarray:
-        return np.count_nonzero(self.vectors, axis=1) == 0
+        return np.count_nonzero(self._compared, axis=1) == 0
 
     @cached_property
     def points(self) -> np.ndarray:
         """The vectors as they are compared."""
-        return self.centred(self.vectors)
+        return self.centred(self._compared)
+
+    def without(self, vertices: np.ndarray | None) -> "Embeddings":
+        return self if vertices is None or not vertices.any() else replace(self, left_out=vertices)
+
+    @property
+    def _compared(self) -> np.ndarray:
+        return self.vectors if self.left_out is None else self.vectors * ~self.left_out[:, None]
 
     def centred(self, vectors: np.ndarray) -> np.ndarray:
         """Any vectors, less what the whole collection has in common, at length 1 again."""
@@ -65,7 +74,7 @@ class Embeddings:
 
     @cached_property
     def _mean(self) -> np.ndarray:
-        total = _unit(self.vectors).sum(axis=0, dtype=np.float64)
+        total = _unit(self._compared).sum(axis=0, dtype=np.float64)
         return (total / max(np.count_nonzero(~self.is_blank), 1)).astype(np.float32)
 
 

@@ -1,5 +1,10 @@
 """The weighting stage: from counts to the vectors that documents are compared by."""
 
+from graphclust.text.cleaning import CleanedTexts
+from graphclust.text.tokens import tokenize
+from graphclust.text.stock import StockTexts
+from graphclust.text.cleaning import clean_texts, readable
+from dataclasses import replace
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -30,6 +35,7 @@ class Features:
     settings: TextSettings
     corpus: CorpusCounts
     counts: TermCounts  # those that vectors and names are made from
+    stock: StockTexts | None  # Those that stand apart have no vectors.
     path_counts: TermCounts | None  # of process models, if their structure counts
     word_vectors: sparse.csr_array  # of length 1
     unit_vectors: sparse.csr_array  # the same, with columns for any paths; their dot products are the similarities
@@ -42,25 +48,37 @@ class Features:
 
     @property
     def blank(self) -> np.ndarray:
-        """A mask of the vertices with nothing to compare them by: no usable word, and no structure or vector."""
+        """A mask of the vertices that are compared with nothing: stock texts, and those with no word, path or vector."""
         blank = self.counts.wordless & (self.path_counts.wordless if self.path_counts else True)
-        return blank & self.embeddings.is_blank if self.embeddings else blank
+        blank = blank & self.embeddings.is_blank if self.embeddings else blank
+        return blank | self.stock.apart if self.stock else blank
+
+    def weighted(self, weighting: str) -> sparse.csr_array:
+        return term_weights(self.counts, weighting, self.stock)
 
     def ignored_labels(self) -> set[frozenset[int]]:
         """The sets of terms that no name may consist of."""
         labels = self.settings.ignore_labels or ()
-        return set(map(frozenset, terms_of(labels, self.counts.terms, self.corpus.language)))
+        return set(map(frozenset, terms_of(labels, self.counts.terms, self.counts.languages)))
 
 
-def word_features(documents: Documents, corpus: CorpusCounts, settings: TextSettings) -> Features:
+def word_features(documents: Documents, corpus: CorpusCounts, stock: StockTexts | None, settings: TextSettings) -> Features:
     """For settings that `for_cosines` gave."""
     counts = selected(usable_counts(corpus, settings), settings.vocabulary, settings.term_selection)
-    vectors = term_weights(counts, settings.weighting)
+    vectors = term_weights(counts, settings.weighting, stock)
     if not (settings.structure_weight and documents.vertex_structures):
-        return Features(settings, corpus, counts, None, vectors, vectors)
+        return Features(settings, corpus, counts, stock, None, vectors, vectors)
     paths = count_paths(documents.vertex_structures)
     mixed = mix(vectors, weigh(paths.matrix, PATH_WEIGHTING), settings.structure_weight)
-    return Features(settings, corpus, counts, paths, vectors, mixed)
+    return Features(settings, corpus, counts, stock, paths, vectors, mixed)
+
+
+def reread(cleaned: CleanedTexts, corpus: CorpusCounts, settings: TextSettings) -> Tokens:
+    """The tokens of texts that have been counted already, with pauses in place of any boilerplate that is dropped."""
+    if settings.drops_boilerplate:
+        return corpus.strip(tokenize(cleaned.own, settings.language))
+    texts = [f"{own}\n\n{cleaned.aside[at]}" if at in cleaned.aside else own for at, own in enumerate(cleaned.own)]
+    return tokenize(texts, settings.language, corpus.stripped.languages)
 
 
 def usable_counts(corpus: CorpusCounts, settings: TextSettings) -> TermCounts:
@@ -68,8 +86,17 @@ def usable_counts(corpus: CorpusCounts, settings: TextSettings) -> TermCounts:
     return counts_without(corpus.stripped if settings.drops_boilerplate else corpus.raw(), settings.ignored_texts)
 
 
-def term_weights(counts: TermCounts, weighting: str) -> sparse.csr_array:
-    return weigh(counts.matrix, weighting, inverse_document_frequency(counts.matrix) * idf_factors(counts, weighting))
+def term_weights(counts: TermCounts, weighting: str, stock: StockTexts | None) -> sparse.csr_array:
+    counts = without_stock(counts, stock)
+    return weigh(counts.matrix, weighting, counts.idf * idf_factors(counts, weighting))
+
+
+def without_stock(counts: TermCounts, stock: StockTexts | None) -> TermCounts:
+    """With empty rows for the texts that stand apart, which do not count among the documents either."""
+    if not (stock and stock.apart.any()):
+        return counts
+    matrix = sparse.diags_array(~stock.apart, dtype=counts.matrix.dtype) @ counts.matrix
+    return replace(counts, matrix=sparse.csr_array(matrix).sorted_indices(), left_out=int(stock.apart.sum()))
 
 
 def embed(
@@ -81,9 +108,10 @@ def embed(
     if documents.vectors is not None:
         return Embeddings(documents.vectors[documents.items.first_row])
     assert settings.model
-    texts, affected = documents.vertex_texts, corpus.boilerplate.affected
-    if settings.drops_boilerplate and len(affected):
+    texts, affected = documents.vertex_texts, corpus.traits.has_boilerplate
+    texts = clean_texts(texts).own if settings.drops_boilerplate else list(map(readable, texts))
+    if settings.drops_boilerplate and affected.any():
         texts = own_texts(texts, affected, tokens().words)
-    if settings.model == DEFAULT_MODEL and corpus.language != "en":
+    if settings.model == DEFAULT_MODEL and corpus.stripped.languages != ("en",):
         progress.remark("The default model knows only English; for these texts, name a multilingual one.")
     return Embeddings.of_texts(texts, settings.model, look_up)

@@ -17,7 +17,7 @@ def in_known_terms(new: TermCounts, known: TermCounts, weighting: str) -> sparse
     """
     column = np.fromiter(map(known.column_of.get, new.terms, repeat(-1)), np.int64, len(new.terms))
     frequency = np.append(known.document_frequency, 0)[column]
-    idf = np.log(known.matrix.shape[0] / np.maximum(frequency, 1)) * np.append(idf_factors(known, weighting), 1)[column]
+    idf = np.log(known.text_count / np.maximum(frequency, 1)) * np.append(idf_factors(known, weighting), 1)[column]
     vectors = weigh(new.matrix, weighting, idf)
     shared = vectors[:, np.flatnonzero(column >= 0)]
     entries = (shared.data, column[column >= 0][shared.indices].astype(np.int32), shared.indptr)

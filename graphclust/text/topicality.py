@@ -11,6 +11,9 @@ from graphclust.model.errors import UndefinedMeasure
 from graphclust.model.ragged import evenly_spaced
 from graphclust.text.weights import unit_length
 
+# Shuffled words give up to about 1: the parts of an address or a hyphenated word still travel together.
+MIN_TOPICALITY = 1.15
+
 _TEXTS_TRIED, _CANDIDATES = 400, 2000
 _MIN_TEXTS = 30
 _MAX_NEIGHBORS, _TEXTS_FOR_A_NEIGHBOR = 10, 25
