@@ -32,7 +32,7 @@ class ArtifactCache:
 
     def fork(self, *, detached: bool = False) -> "ArtifactCache":
         """A copy whose additions are freed with it. A detached one has no database, so it can go to a worker."""
-        return ArtifactCache(self.documents, None if detached else self.stored, dict(self._memory))
+        return replace(self, stored=None if detached else self.stored, _memory=dict(self._memory))
 
     def memoize(self, key: tuple[Any, ...], make: Callable[[], Artifact]) -> Artifact:
         """For what no database holds. The key is the artefact's type or function, with its frozen settings."""

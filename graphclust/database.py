@@ -14,7 +14,6 @@ from graphclust.edit.importing import imported, memberships_by_id
 from graphclust.model.coerce import ClusteringLike
 from graphclust.model.errors import InputError, brief
 from graphclust.model.graph import Graph
-from graphclust.model.parameters import refuse_unknown
 from graphclust.pipeline import Pipeline, rebuildable
 from graphclust.readers import Source
 from graphclust.readers.graphs import graph_from_edge_table
@@ -89,7 +88,7 @@ class Database:
         each membership and the documents' ids in `table_id`.
         """
         if isinstance(documents, Run):
-            refuse_unknown(options, (), "import_clustering on a run")
+            check_options(options, (), "import_clustering on a run", reads=False)
             pipeline, settings = Pipeline(documents.cache), documents.settings.for_scoring()
         else:
             check_options(options, TEXT_OPTIONS, "import_clustering")

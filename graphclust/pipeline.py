@@ -3,9 +3,6 @@
 The Python API, the command line, the dashboard, searches and studies all come through `Pipeline.run`.
 """
 
-from graphclust.text.cleaning import clean_texts
-from graphclust.text.stock import StockTexts, find_stock_texts
-from graphclust.text.features import reread
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -30,11 +27,13 @@ from graphclust.naming.describe import Describer
 from graphclust.naming.hubs import described_by_hubs
 from graphclust.runtime import progress
 from graphclust.settings import RunSettings
+from graphclust.text.cleaning import clean_texts
 from graphclust.text.corpus import CorpusCounts, count_corpus
-from graphclust.text.features import Features, embed, word_features
+from graphclust.text.features import Features, embed, reread, word_features
 from graphclust.text.ignored import counted_tokens
 from graphclust.text.settings import TextSettings
-from graphclust.text.tokens import Tokens, tokenize
+from graphclust.text.stock import StockTexts, find_stock_texts
+from graphclust.text.tokens import Tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,11 +98,15 @@ class Pipeline:
 
         def make() -> Features:
             if settings == settings.for_cosines():
-                stock = self.stock_texts(counts) if settings.drops_boilerplate and self.documents.vectors is None else None
+                stock = (
+                    self.stock_texts(counts) if settings.drops_boilerplate and self.documents.vectors is None else None
+                )
                 return word_features(self.documents, counts, stock, settings)
             words = self.weigh(counts, settings.for_cosines())
             dense = embed(self.documents, counts, settings, partial(self.tokens, settings), self.cache.embeddings)
-            return replace(words, settings=settings, embeddings=dense and dense.without(words.stock.apart if words.stock else None))
+            return replace(
+                words, settings=settings, embeddings=dense and dense.without(words.stock.apart if words.stock else None)
+            )
 
         return self.cache.memoize((Features, settings), make)
 
@@ -213,7 +216,9 @@ def _with_floods(stock: StockTexts, level: int, found: Clustering) -> Clustering
     if not len(row) or found.descriptions is not None:
         return found
     cluster = np.append(found.cluster, found.cluster_count + stock.flood[found.items.vertex[row]])
-    return Clustering.from_rows(found.items, np.append(found.row, row), cluster, np.append(found.strength, np.ones(len(row))))
+    return Clustering.from_rows(
+        found.items, np.append(found.row, row), cluster, np.append(found.strength, np.ones(len(row)))
+    )
 
 
 def _features(cache: ArtifactCache, settings: TextSettings) -> Features:

@@ -1,6 +1,5 @@
 """What clustering a collection gives, and what can be done with it."""
 
-from graphclust.findings import notes_on_texts
 import os
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -17,6 +16,7 @@ from graphclust.edit.renaming import renamed
 from graphclust.edit.repeating import repeated
 from graphclust.export.formats import export_bytes, export_file
 from graphclust.export.memberships import membership_table
+from graphclust.findings import notes_on_texts
 from graphclust.model.clustering import Cluster
 from graphclust.pipeline import Pipeline
 from graphclust.readers import Source

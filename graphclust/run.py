@@ -140,6 +140,9 @@ def write_runs(store: Store, analyses: Sequence[Analysis], parent_id: int | None
             )
             [run_id] = runs.save_runs(connection, stored, [(about, analysis.hierarchy, scores)])
             own: dict[str, Any] = {"store": store, "run_id": run_id, "created_at": runs.created_at(connection, run_id)}
+            own["cache"] = replace(analysis.cache, stored=StoredArtifacts(store))  # It may have come from another file.
+            if analysis.first_cache is analysis.cache:
+                own["first_cache"] = own["cache"]
             saved.append(Run(**analysis.parts() | vars(about) | own))
     return saved
 

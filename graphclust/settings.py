@@ -53,11 +53,13 @@ def all_option_names() -> list[str]:
     return list(dict.fromkeys(option.name for each in ALGORITHMS.values() for option in options_of(each)))
 
 
-def check_options(options: Mapping[str, Any], accepted: Iterable[Parameter], taker: str) -> None:
+def check_options(options: Mapping[str, Any], accepted: Iterable[Parameter], taker: str, reads: bool = True) -> None:
     """Refuse a bad name or value before any work is done. Another algorithm's option may be there if it is None."""
     accepted = list(accepted)
     given = [name for name, value in options.items() if value is not None or name not in all_option_names()]
-    refuse_unknown([name for name in given if name not in READING_OPTIONS], [each.name for each in accepted], taker)
+    refuse_unknown(
+        [name for name in given if not (reads and name in READING_OPTIONS)], [each.name for each in accepted], taker
+    )
     resolve(accepted, options)
 
 
@@ -65,12 +67,14 @@ def refuse_inapplicable(given: Mapping[str, Any], documents: Documents, earlier:
     """Refuse an option that would have no effect on these documents, even with the `earlier` ones of a run."""
     options = {**earlier, **given}
     if not documents.has_text:
-        for name in (each.name for each in TEXT_OPTIONS if given.get(each.name) not in (None, False)):
+        for name in (each.name for each in TEXT_OPTIONS if given.get(each.name) is not None):
             raise InputError(f"{name} is for texts, and the input is only a graph.")
         if given.get("mutual") and options.get("neighbors") is None:
             raise InputError("On a given graph, mutual needs neighbors: how many of its heaviest edges a vertex keeps.")
     if given.get("embed_weight") and documents.vectors is None and not (options.get("embed") or options.get("model")):
         raise InputError("embed_weight needs embed or vectors.")
+    if given.get("model") and given.get("embed") is False:
+        raise InputError("model is for embedding, which is turned off.")
     if given.get("structure_weight") and documents.structures is None:
         raise InputError("structure_weight is for process models, and these documents have no structure.")
     if given.get("term_selection") and options.get("vocabulary") is None:

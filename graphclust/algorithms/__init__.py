@@ -4,13 +4,13 @@ import inspect
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import wraps
-from typing import Any, Concatenate, Literal, ParamSpec
+from typing import Any, Concatenate, Literal, ParamSpec, get_args
 
 from graphclust.graph.foreign import GraphLike, as_graph
 from graphclust.graph.rules import DEFAULT_RULE, GraphRule
 from graphclust.model.clustering import Clustering
-from graphclust.model.coerce import as_clustering
-from graphclust.model.errors import InputError
+from graphclust.model.coerce import as_clustering, by_row
+from graphclust.model.errors import InputError, brief
 from graphclust.model.hierarchy import Hierarchy
 from graphclust.model.parameters import Parameter, refuse_unknown, resolve
 from graphclust.runtime.registry import Registry
@@ -52,6 +52,9 @@ def algorithm(
     Called directly, the declared function checks its parameters and accepts any library's graph.
     """
 
+    if not set(takes) <= set(get_args(Input)):
+        raise InputError(f"takes must be a tuple of {', '.join(get_args(Input))}, not {brief(takes)}.")
+
     def declare(function: Callable[..., Any]) -> Callable[..., Clustering]:
         signature = inspect.signature(function).parameters
         declared = tuple(replace(each, default=signature[each.name].default) for each in parameters)
@@ -59,9 +62,9 @@ def algorithm(
         @wraps(function)
         def run(source: Any, *more: Any, **values: Any) -> Clustering:
             found = function(source, *more, **values)
-            if isinstance(found, Hierarchy):
-                found = replace(found.clustering, hierarchy=found)
-            found = as_clustering(found, source.items)
+            nested = found if isinstance(found, Hierarchy) else Hierarchy((found,))
+            nested = nested.map(lambda _, level: as_clustering(by_row(level, source.items), source.items))
+            found = replace(nested.clustering, hierarchy=nested) if len(nested.levels) > 1 else nested.clustering
             graph = found.graph or (source if "graph" in takes else None)
             return replace(found, parameters=values | dict(found.parameters), graph=graph)
 

@@ -14,7 +14,6 @@ from graphclust.model.errors import InputError
 from graphclust.model.items import Items
 from graphclust.model.parameters import SEED, K, Parameter
 from graphclust.runtime.kernels import kernel
-from graphclust.text.features import term_weights
 from graphclust.text.structure import mix
 from graphclust.text.weights import unit_length
 

@@ -131,8 +131,8 @@ def _candidates(
     fit = repeats.is_complete & (repeats.support >= min_documents) & ~repeats.consist_of(ignored)
     phrases = np.flatnonzero(fit & (repeats.length > 1) & (repeats.length <= _MAX_LABEL_WORDS))
     phrases = phrases[np.argsort(-repeats.support[phrases], kind="stable")[:_MAX_PHRASES]]
-    place, term = repeats.terms(phrases)
-    entries = np.append(np.arange(len(single)), place + len(single)), np.append(single, term)
+    index, term = repeats.terms(phrases)
+    entries = np.append(np.arange(len(single)), index + len(single)), np.append(single, term)
     shape = (len(single) + len(phrases), len(frequent))
     return single, phrases, sparse.csr_array((np.ones(len(entries[0])), entries), shape)
 

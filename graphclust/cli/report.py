@@ -1,7 +1,6 @@
 """Runs, as the terminal shows them."""
 
 from collections.abc import Sequence
-from textwrap import shorten
 from typing import TYPE_CHECKING
 
 from graphclust.cli.terminal import print_table, say, show_value

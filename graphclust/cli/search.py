@@ -74,5 +74,5 @@ def _print_hits(heading: str, hits: Sequence["Hit"], most: int | None) -> None:
         say()
         say(heading)
     for hit in hits[:most]:
-        start = " ".join(hit.text[: 4 * _TEXT_SHOWN].split())[:_TEXT_SHOWN]
+        start = " ".join(hit.readable_text[: 4 * _TEXT_SHOWN].split())[:_TEXT_SHOWN]
         say(f"{hit.rank:>5}  {show_value(hit.score)}  {hit.id}  {start}")

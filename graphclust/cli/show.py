@@ -113,6 +113,8 @@ def _print_run(run: "Run", result: "Result", everything: bool) -> None:
 
 
 def _print_members(result: "Result", number: int, everything: bool) -> None:
+    from graphclust.text.cleaning import readable
+
     if number == -1:
         members = result.unassigned
         say(f"Unassigned: {report.counted(len(members), 'document')}")
@@ -124,6 +126,8 @@ def _print_members(result: "Result", number: int, everything: bool) -> None:
     say()
     shown = members if everything else members[:_DOCUMENTS_SHOWN]
     texts, row_of = result.documents.texts, result.documents.items.row_of
-    print_table(["id", "text"], [[name, " ".join(texts[row_of[name]][:_TEXT_SHOWN].split())] for name in shown])
+    print_table(
+        ["id", "text"], [[name, " ".join(readable(texts[row_of[name]])[:_TEXT_SHOWN].split())] for name in shown]
+    )
     if len(shown) < len(members):
         say(f"... and {len(members) - len(shown):,} more; --all lists them.")

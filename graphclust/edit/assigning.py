@@ -85,10 +85,10 @@ def read_new(analysis: Analysis, source: Source, reading: Mapping[str, Any]) -> 
     """New documents, read with the columns that the known ones were, where they have them."""
     if not analysis.documents.has_text:
         raise InputError("This run clustered a graph with no texts, so new documents cannot be compared with it.")
-    check_options(reading, (), "Placing new documents")
+    check_options(reading, (), "Assigning new documents")
     new = read_input(source, reading, like=analysis.documents.roles)
     if not new.has_text:
-        raise InputError("A graph has no texts, so its vertices cannot be placed among documents.")
+        raise InputError("A graph has no texts, so its vertices cannot be assigned among documents.")
     refuse_mixed_kinds(analysis.documents, new)
     return new
 
@@ -96,7 +96,7 @@ def read_new(analysis: Analysis, source: Source, reading: Mapping[str, Any]) -> 
 def assign(analysis: Analysis, new: Documents) -> Assignment:
     """Only the documents that were clustered vote, so the order and the batches of additions change nothing."""
     levels, chosen = analysis.hierarchy.levels, analysis.level
-    with progress.step("Placing documents"):
+    with progress.step("Assigning documents"):
         index = NeighborIndex.of(analysis.first_cache, analysis.settings)
         found, similarity, unlike = index.voters(new, DEFAULT_NEIGHBORS)
     copy_of = np.array([index.row_of_content.get(content, -1) for content in new.vertex_contents], np.int64)

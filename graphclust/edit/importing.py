@@ -29,6 +29,9 @@ def imported(pipeline: Pipeline, settings: TextSettings, clusters: ClusteringLik
         found = from_row_labels(_labels(documents.columns, clusters), documents.items, negative_is_unassigned=True)
     else:
         found = as_clustering(clusters, documents.items)
+    if isinstance(clusters, Analysis):
+        nested = clusters.hierarchy.map(lambda _, level: as_clustering(level, documents.items))
+        found = replace(found, hierarchy=nested)
     if not found.cluster_count:
         raise InputError("The clustering to import leaves every document unassigned.")
     # Numbers say nothing about a cluster, so those get names from their documents.

@@ -1,11 +1,8 @@
 """The documents of a collection that are most like new ones, by the collection's own similarity."""
 
-from graphclust.text.cleaning import clean_texts
-from graphclust.text.features import without_stock
-from graphclust.text.counts import TermCounts
-from typing import NamedTuple
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -16,13 +13,15 @@ from graphclust.model.ragged import evenly_spaced
 from graphclust.neighbors.dense import nearest_points
 from graphclust.neighbors.exact import Neighbors, nearest_neighbors
 from graphclust.pipeline import Pipeline
+from graphclust.text.cleaning import clean_texts
 from graphclust.text.corpus import CorpusCounts, count_corpus
-from graphclust.text.features import Features, embed, usable_counts
+from graphclust.text.counts import TermCounts
+from graphclust.text.features import Features, embed, usable_counts, without_stock
 from graphclust.text.known_terms import in_known_terms
 from graphclust.text.selection import only_terms
 from graphclust.text.settings import TextSettings
 from graphclust.text.structure import PATH_WEIGHTING, count_paths, mix
-from graphclust.text.tokens import Tokens, tokenize
+from graphclust.text.tokens import Tokens
 
 _NEIGHBORS_FOR_SIMILARITY = 5
 _SAMPLED = 1000

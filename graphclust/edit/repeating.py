@@ -10,9 +10,8 @@ from graphclust.edit.importing import IMPORTED
 from graphclust.edit.merging import merged
 from graphclust.model.combining import rows_of
 from graphclust.model.errors import InputError
-from graphclust.model.parameters import refuse_unknown
 from graphclust.pipeline import Pipeline
-from graphclust.settings import RunSettings, options_of, refuse_inapplicable
+from graphclust.settings import RunSettings, check_options, options_of, refuse_inapplicable
 
 
 def repeated(analysis: Analysis, algorithm: str | None, changes: Mapping[str, Any]) -> Analysis:
@@ -37,8 +36,7 @@ def repeated(analysis: Analysis, algorithm: str | None, changes: Mapping[str, An
 
 
 def _afresh(analysis: Analysis, algorithm: str, changes: Mapping[str, Any]) -> Analysis:
-    accepted = [option.name for option in options_of(ALGORITHMS.named(algorithm))]
-    refuse_unknown(changes, accepted, f"Repeating with {algorithm}")
+    check_options(changes, options_of(ALGORITHMS.named(algorithm)), f"Repeating with {algorithm}", reads=False)
     refuse_inapplicable(changes, analysis.documents, analysis.options)
     settings = RunSettings.of(algorithm, {**analysis.options, **changes}, analysis.documents)
     return Pipeline(analysis.cache.fork()).run(settings)

@@ -25,6 +25,7 @@ from graphclust.model.graph import Graph
 from graphclust.model.items import Items
 from graphclust.model.ragged import best_in_each
 from graphclust.pipeline import Pipeline
+from graphclust.text.cleaning import readable
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -112,7 +113,7 @@ class Explorer(Generic[Explored]):
         raise InputError(f"There is no document with the id {brief(document)}.")
 
     def documents(self, rows: Iterable[int]) -> pd.DataFrame:
-        """These input rows: id, primary cluster, the other clusters that hold them, text and the user's columns."""
+        """These input rows: id, primary cluster, their other clusters, readable text and the user's columns."""
         found, rows = self._found, np.fromiter(rows, np.int64)
         labels, others = found.labels[rows], {row: [] for row in rows.tolist()}  # type: ignore[var-annotated]
         further = np.isin(found.row, rows) & (found.labels[found.row] != found.cluster)
@@ -126,7 +127,7 @@ class Explorer(Generic[Explored]):
                 "cluster_name": [names[label] for label in labels.tolist()],
                 "strength": np.append(found.strength, np.nan)[found.primary[rows]].round(6),
                 "also_in": [others[row] for row in rows.tolist()],
-                "text": [documents.texts[row] for row in rows.tolist()],
+                "text": [readable(documents.texts[row]) for row in rows.tolist()],
             }
         )
         if documents.columns is not None:
@@ -165,7 +166,14 @@ class Explorer(Generic[Explored]):
         edges = self.graph.adjacency[[vertex]]
         best = np.argsort(-edges.data, kind="stable")[:count]
         near = self.documents(self._items.first_row[edges.indices[best]])
-        return _led_by(near, similarity=edges.data[best], words=self._linking_words(vertex, edges.indices[best]))
+        others, similarity = edges.indices[best], edges.data[best]
+        if share := self.graph.parameters.get("embed_weight"):  # Its edges weigh no cosines, since it is normalised.
+            features = Pipeline(self.result.cache).features(self.result.settings)
+            by_words = (features.unit_vectors[others] @ features.unit_vectors[[vertex]].T).toarray().ravel()
+            points = features.embeddings.points if features.embeddings else np.zeros((self._items.vertex_count, 1))
+            similarity = (1 - share) * by_words + share * (points[others] @ points[vertex])
+        near = _led_by(near, similarity=similarity, words=self._linking_words(vertex, others))
+        return near.sort_values("similarity", ascending=False, kind="stable")
 
     def spread(self, cluster: int, column: str) -> pd.DataFrame:
         """For each value or range of a column: the cluster's `documents`, their `share`, and the share `overall`."""
@@ -261,7 +269,7 @@ class Explorer(Generic[Explored]):
 
     def _points(self, rows: np.ndarray, xy: np.ndarray) -> pd.DataFrame:
         texts, names = self.result.documents.texts, self._items.names
-        openings = [_opening(texts[row] or str(names[row])) for row in rows.tolist()]
+        openings = [_opening(readable(texts[row]) or str(names[row])) for row in rows.tolist()]
         columns = {"x": xy[:, 0], "y": xy[:, 1], "cluster": self._found.labels[rows], "text": openings}
         return pd.DataFrame(columns, rows)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from graphclust.analysis import Analysis
+from graphclust.text.cleaning import readable
 
 if TYPE_CHECKING:
     import networkx
@@ -25,7 +26,7 @@ def clustered_networkx(result: Analysis) -> "networkx.Graph":
         name, primary = found.items.names[row], int(found.vertex_labels[vertex])
         clusters = memberships.indices[memberships.indptr[vertex] : memberships.indptr[vertex + 1]]
         attributes: dict[str, Any] = {
-            "label": " ".join(documents.texts[row][: 4 * _LABEL_LENGTH].split())[:_LABEL_LENGTH] or str(name),
+            "label": " ".join(readable(documents.texts[row])[: 4 * _LABEL_LENGTH].split())[:_LABEL_LENGTH] or str(name),
             "cluster": primary,
             "cluster_name": names[primary],
             "clusters": ";".join(map(str, clusters)),

@@ -16,7 +16,7 @@ def page_bytes(result: Analysis) -> bytes:
     typical = [list(about.representatives) for about in result.clustering.descriptions or ()]
     drawn = drawn_rows(result.labels, MAX_DRAWN)
     documents = explorer.documents(sorted({*drawn.tolist(), *(row for rows in typical for row in rows)}))
-    texts = [result.documents.texts[row] for row in documents.index]
+    texts = documents["text"].tolist()
     longest = _longest_that_fits(np.array([len(text) for text in texts]))
 
     clusters = explorer.clusters().assign(typical=typical)[["name", "size", "keywords", "color", "typical"]]

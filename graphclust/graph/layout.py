@@ -10,7 +10,6 @@ from functools import partial
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from graphclust.model.graph import Graph
 from graphclust.model.ragged import best_in_each
@@ -71,6 +70,8 @@ def _groups(weights: sparse.csr_array) -> np.ndarray:
     best = best_in_each(source, weights.data / weights.sum(axis=1)[weights.indices], count)
     best = best[best >= 0]
     chosen = sparse.csr_array((np.ones(len(best)), (source[best], weights.indices[best])), weights.shape)
+    from scipy.sparse.csgraph import connected_components  # Slow to import.
+
     return connected_components(chosen, directed=False)[1]
 
 

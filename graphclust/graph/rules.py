@@ -1,6 +1,5 @@
 """The graph stage: which pairs are linked, and the building of the graph that a rule describes."""
 
-from graphclust.model.keys import key_of_arrays
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -11,6 +10,7 @@ from graphclust.graph.thresholds import threshold_of_vectors
 from graphclust.model.errors import InputError
 from graphclust.model.graph import Graph
 from graphclust.model.items import Items
+from graphclust.model.keys import key_of_arrays
 from graphclust.neighbors.approximate import is_exact_affordable
 from graphclust.neighbors.dense import dense_lists
 from graphclust.neighbors.near_duplicates import NeighborLists, neighbor_lists
@@ -110,4 +110,6 @@ class GraphBuilder:
     def _is_exact(self, features: Features) -> bool:
         if features.settings.exact is not None:
             return features.settings.exact
-        return is_exact_affordable(features.corpus.stripped.document_frequency, self.items.vertex_count, bool(features.embeddings))
+        return is_exact_affordable(
+            features.corpus.stripped.document_frequency, self.items.vertex_count, bool(features.embeddings)
+        )

@@ -7,8 +7,8 @@ UndefinedMeasure.
 import inspect
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, Literal, Protocol, cast, overload
+from functools import partial, wraps
+from typing import Any, Literal, Protocol, cast, get_args, overload
 
 import numpy as np
 
@@ -16,13 +16,15 @@ from graphclust.graph.foreign import as_graph
 from graphclust.measures.context import ScoringContext
 from graphclust.measures.points import as_points, holds_vectors
 from graphclust.model.clustering import Clustering
-from graphclust.model.coerce import ClusteringLike, as_clustering, as_pair, cluster_numbers
+from graphclust.model.coerce import ClusteringLike, as_clustering, as_pair, by_row, cluster_numbers
 from graphclust.model.errors import InputError, brief
+from graphclust.model.graph import Graph
+from graphclust.model.parameters import refuse_unknown
 from graphclust.runtime.registry import Registry
 
 # What a measure takes first: a Graph, Points, either of the two, the reference classes as a Clustering, or the
 # collection's Representation. A run gives its scoring graph and its unit word vectors.
-Needs = Literal["graph", "vectors", "similarity", "classes", "collection"]
+Needs = Literal["graph", "vectors", "similarity", "classes", "corpus"]
 Better = Literal["higher", "lower"] | None  # None: it describes a clustering and does not rank it
 Breakdown = Callable[..., np.ndarray]
 
@@ -64,6 +66,7 @@ class Measure:
         if not ways.get(per):
             offered = " or ".join(repr(way) for way in ways if ways[way])
             raise InputError(f"For {self.name}, per must be {offered}, not {brief(per)}.")
+        clustering = by_row(clustering, data.items) if isinstance(data, Graph) else clustering
         data, found = _coerced(self.needs, data, clustering)
         values = ways[per](data, ScoringContext(found), *more, **named)
         if per == "cluster":
@@ -92,6 +95,9 @@ def measure(
     if not (name.isascii() and name.isidentifier() and name.islower()):
         raise InputError(f"A measure's name becomes a column, so it must look like my_measure, not {brief(name)}.")
 
+    if needs not in get_args(Needs):
+        raise InputError(f"needs must be one of {', '.join(get_args(Needs))}, not {brief(needs)}.")
+
     def of_context(function: Any) -> Any:
         if takes_context or function is None:
             return function
@@ -103,11 +109,16 @@ def measure(
         declared = Measure(name, summary, of_context(function), *traits, *map(of_context, breakdowns))
         MEASURES.add(name, declared, function.__module__)
 
+        own = list(inspect.signature(function).parameters.values())[2:]
+
         def plain(data: Any, clustering: ClusteringLike, *more: Any, per: str | None = None, **named: Any) -> Any:
+            refuse_unknown(named, [each.name for each in own], name)
             return declared.of(data, clustering, *more, per=per, **named)
 
-        plain.__doc__, plain.__name__, plain.__qualname__ = function.__doc__, function.__name__, function.__qualname__
-        plain.__module__ = function.__module__
+        wraps(function)(plain)
+        first = [inspect.Parameter(each, inspect.Parameter.POSITIONAL_ONLY) for each in (needs, "clustering")]
+        per = inspect.Parameter("per", inspect.Parameter.KEYWORD_ONLY, default=None)
+        plain.__signature__ = inspect.Signature(sorted([*first, *own, per], key=lambda each: each.kind))  # type: ignore[attr-defined]
         return cast(MeasureFunction, plain)
 
     return declare
@@ -121,6 +132,6 @@ def _coerced(needs: Needs, data: Any, clustering: ClusteringLike) -> tuple[Any, 
         return as_pair(data, clustering)
     if needs == "vectors" or (needs == "similarity" and holds_vectors(data)):
         data = as_points(data, clustering)
-    elif needs != "collection":
+    elif needs != "corpus":
         data = as_graph(data)
     return data, as_clustering(clustering, data.items)

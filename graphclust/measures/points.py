@@ -189,13 +189,13 @@ def _add_products(
     dense: np.ndarray,
     table: np.ndarray,
 ) -> None:
-    for place in range(len(rows)):
-        for entry in range(np.uint64(indptr[rows[place]]), np.uint64(indptr[rows[place] + 1])):
+    for index in range(len(rows)):
+        for entry in range(np.uint64(indptr[rows[index]]), np.uint64(indptr[rows[index] + 1])):
             term, weight = terms[entry], weights[entry]
             if slot[term] >= 0:
                 common = np.uint64(slot[term])
                 for column in range(table.shape[1]):
-                    table[place, column] += weight * dense[common, column]
+                    table[index, column] += weight * dense[common, column]
             else:
                 for other in range(np.uint64(term_starts[term]), np.uint64(term_starts[term + 1])):
-                    table[place, holders[other]] += weight * held[other]
+                    table[index, holders[other]] += weight * held[other]

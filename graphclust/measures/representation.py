@@ -6,12 +6,12 @@ from functools import cached_property
 
 from graphclust.measures.clarity_scorer import ClarityScorer
 from graphclust.measures.points import Points
-from graphclust.text.topicality import topicality_of
 from graphclust.model.documents import Documents
 from graphclust.model.graph import Graph
 from graphclust.model.items import Items
 from graphclust.text.features import Features
 from graphclust.text.settings import TextSettings
+from graphclust.text.topicality import topicality_of
 
 
 @dataclass(frozen=True, eq=False)

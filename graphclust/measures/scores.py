@@ -106,7 +106,7 @@ class Scores(Mapping[str, float | None]):
         collection = self.representation
         if measure.needs == "classes":
             return collection.documents.reference
-        if measure.needs == "collection":
+        if measure.needs == "corpus":
             return collection
         return (
             collection.graph() if measure.needs == "graph" or not collection.documents.has_text else collection.points

@@ -1,7 +1,7 @@
 """How far to trust a clustering, in a sentence, from measures that need no reference classes."""
 
-from graphclust.text.topicality import MIN_TOPICALITY
 from graphclust.measures.scores import Scores
+from graphclust.text.topicality import MIN_TOPICALITY
 
 _CLEAR_RECOGNITION = 0.8
 

@@ -21,8 +21,6 @@ def as_clustering(given: ClusteringLike, items: Items, *, negative_is_unassigned
     given = _plain(_by_index(given, items))
     if isinstance(given, Clustering):
         return _realigned(given, items)
-    if negative_is_unassigned:  # Reference classes belong to documents, so copies do not inherit them.
-        given = _with_copies(given, items)
     if isinstance(given, Mapping):
         labels: list[Any] = [None] * len(items)
         for row, label in zip(_rows(given, items), given.values(), strict=True):
@@ -55,8 +53,6 @@ def cluster_numbers(given: ClusteringLike, found: Clustering) -> dict[Hashable, 
     given, items = _plain(_by_index(given, found.items)), found.items
     if isinstance(given, Clustering):
         given = given.clusters
-    elif np.any(found.labels[np.delete(np.arange(len(items)), items.first_row)] >= 0):
-        given = _with_copies(given, items)
     members: dict[Hashable, Any] = {}
     if isinstance(given, list) and _is_groups(given):
         members = dict(enumerate(given))
@@ -76,16 +72,24 @@ def from_row_labels(labels: Sequence[Any], items: Items, negative_is_unassigned:
         held = [dict.fromkeys(entry) if isinstance(entry, _GROUPS) else (entry,) for entry in labels]
         row, labels = np.repeat(row, list(map(len, held))), list(chain.from_iterable(held))
     distinct = [label for label in set(labels) if _is_label(label, negative_is_unassigned)]
-    number = {label: place for place, label in enumerate(sorted(distinct, key=repr))}
+    number = {label: at for at, label in enumerate(sorted(distinct, key=repr))}
     cluster = np.fromiter(map(number.get, labels, repeat(-1)), np.int64, len(labels))
     descriptions = [Description(str(label)) for label in number]
     return Clustering.from_rows(items, row[cluster >= 0], cluster[cluster >= 0], descriptions=descriptions)
 
 
-def _with_copies(given: Any, items: Items) -> Any:
-    """Another library sees one vertex for all the copies of a text. In what it returns, they all follow that one."""
+def by_row(given: ClusteringLike, items: Items) -> ClusteringLike:
+    """From a clustering of a graph's vertices. Another library sees only the first copy of a text; all follow it."""
     if items.vertex_count == len(items):
         return given
+    given = _plain(_by_index(given, items))
+    if isinstance(given, Clustering):
+        if len(given.items) == len(items):
+            return given
+        found = _realigned(given, items)
+        return Clustering.from_vertices(
+            items, items.vertex[found.row], found.cluster, found.strength, descriptions=found.descriptions
+        )
     if not isinstance(given, Mapping) and not _is_groups(given):
         is_by_vertex = len(given) == items.vertex_count
         return [given[at] for at in np.argsort(items.input_order)[items.vertex].tolist()] if is_by_vertex else given

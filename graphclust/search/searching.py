@@ -1,8 +1,5 @@
 """Rank the stored documents for a query or an example, and cluster the best of them."""
 
-from graphclust.text.cleaning import readable
-from graphclust.text.corpus import CorpusCounts
-from graphclust.text.stock import StockTexts
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -27,11 +24,14 @@ from graphclust.readers import READING_OPTIONS, Source
 from graphclust.result import Result
 from graphclust.run import Run, load_run, save_runs
 from graphclust.search.collections import searched_collection
-from graphclust.settings import RunSettings, check_options, options_of, works_on_words_alone
+from graphclust.settings import RunSettings, check_options, options_of, refuse_inapplicable, works_on_words_alone
 from graphclust.store.connection import Store
 from graphclust.text.bm25 import Bm25
+from graphclust.text.cleaning import readable
+from graphclust.text.corpus import CorpusCounts
 from graphclust.text.ignored import terms_of
 from graphclust.text.settings import TextSettings
+from graphclust.text.stock import StockTexts
 
 if TYPE_CHECKING:
     import pandas
@@ -143,6 +143,7 @@ def search(
     documents = cache.documents
     if not documents.has_text:
         raise InputError(f"Run {run_id} clustered a graph with no texts, so there is nothing to search.")
+    refuse_inapplicable(options, documents)
     inherited = {name: getattr(settings, name) for name in _INHERITED}
     corpus = Pipeline(cache).count(settings)
     options = inherited | {"language": corpus.language if len(corpus.stripped.languages) == 1 else None} | options

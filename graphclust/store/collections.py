@@ -1,6 +1,5 @@
 """Documents in the database. The same input is stored once."""
 
-from graphclust.store.tables import batches
 import json
 from collections.abc import Sequence
 from numbers import Integral
@@ -14,7 +13,7 @@ from graphclust.model.keys import key_of, key_of_arrays
 from graphclust.store.embeddings import load_given_vectors, save_embeddings
 from graphclust.store.graphs import find_graph, load_graph
 from graphclust.store.numbering import StoredCollection
-from graphclust.store.tables import Connection, insert, insert_row, now, record, select, single, take_ids
+from graphclust.store.tables import Connection, batches, insert, insert_row, now, record, select, single, take_ids
 from graphclust.text.embeddings import Embeddings
 
 _NUMBERED = {"id_type": "integer"}

@@ -3,11 +3,13 @@
 import json
 from typing import Any
 
+from scipy import sparse
+
 from graphclust.model.graph import Graph
 from graphclust.model.items import Items
 from graphclust.model.keys import key_of, key_of_arrays
 from graphclust.store.numbering import StoredCollection
-from graphclust.store.tables import Connection, insert, insert_row, record, single, take_ids
+from graphclust.store.tables import Connection, batches, insert, insert_row, record, single, take_ids
 
 
 def find_graph(connection: Connection, key: str | None) -> int | None:
@@ -30,14 +32,11 @@ def save_graph(connection: Connection, stored: StoredCollection, graph: Graph) -
             edge_count=graph.edge_count,
             complete_from=graph.complete_from,
         )
-        source, target, weight = graph.edges
-        first = stored.first_vertex_id
-        insert(
-            connection,
-            "edges",
-            {"source": source + first, "target": target + first, "weight": weight},
-            graph_id=graph_id,
-        )
+        for batch in batches(graph.vertex_count):
+            edges = sparse.triu(graph.adjacency[batch], batch.start + 1, "coo")
+            first = stored.first_vertex_id
+            rows = {"source": edges.row + first + batch.start, "target": edges.col + first, "weight": edges.data}
+            insert(connection, "edges", rows, graph_id=graph_id)
     return graph_id
 
 

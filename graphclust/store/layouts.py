@@ -16,7 +16,7 @@ def load_layout(connection: Connection, graph_key: str | None) -> np.ndarray | N
 
 
 def save_layout(connection: Connection, graph_key: str | None, positions: np.ndarray) -> None:
-    """Repositions any that the graph has. A graph that is not stored gets none."""
+    """Replaces any that the graph has. A graph that is not stored gets none."""
     graph_id = find_graph(connection, graph_key)
     if graph_id is None:
         return

@@ -1,17 +1,14 @@
 """Terms and their raw counts in the database, once for each content and language."""
 
-from graphclust.store.tables import batches
-import pyarrow as pa
-from dataclasses import replace
-from graphclust.text.corpus import TextTraits
 import numpy as np
+import pyarrow as pa
 from scipy import sparse
 
 from graphclust.model.ragged import offsets_of
 from graphclust.store.boilerplate import load_boilerplate, save_boilerplate
 from graphclust.store.collections import StoredCollection
-from graphclust.store.tables import Connection, insert, insert_row, lists, record, select, single, take_ids
-from graphclust.text.corpus import CorpusCounts
+from graphclust.store.tables import Connection, batches, insert, insert_row, lists, record, select, single, take_ids
+from graphclust.text.corpus import CorpusCounts, TextTraits
 from graphclust.text.counts import COUNTS_VERSION, TermCounts
 
 

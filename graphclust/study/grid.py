@@ -81,8 +81,7 @@ def make_grid(in_file: Mapping[str, Any], overriding: Mapping[str, Any], documen
         refuse_unknown(tables.get(name, {}) | chosen[name], parameters, name)
         given = _defaults(name, documents) | in_file | tables.get(name, {}) | overriding | chosen[name]
         axes[name] = {key: values_of(parameters[key], given[key]) for key in parameters if key in given}
-        if not documents.has_text:
-            refuse_inapplicable({key: max(values, key=bool) for key, values in axes[name].items()}, documents)
+        refuse_inapplicable({key: max(values, key=bool) for key, values in axes[name].items()}, documents)
         known |= dict.fromkeys(parameters)
     refuse_unknown(overriding, known, "This study")
     # The file may hold options of algorithms that are left out this time.

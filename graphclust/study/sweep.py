@@ -1,4 +1,4 @@
-"""Compute the points of a grid. Nothing here touches the database, so it can run in other processes."""
+"""Compute the points of a grid. Nothing here writes to the database, and workers do not even read it."""
 
 import os
 import signal

@@ -5,20 +5,20 @@ matches any other, and punctuation is passed over. What remains decides: near-co
 without their passages, and are left whole.
 """
 
-from contextlib import suppress
-from graphclust.model.errors import UndefinedMeasure
-from graphclust.text.topicality import MIN_TOPICALITY, topicality_of
-from graphclust.text.weights import weigh
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
+from graphclust.model.errors import UndefinedMeasure
 from graphclust.model.parameters import Parameter
 from graphclust.model.ragged import evenly_spaced, offsets_of, spans
 from graphclust.text.tokens import NO_TERM, Tokens
+from graphclust.text.topicality import MIN_TOPICALITY, topicality_of
+from graphclust.text.weights import weigh
 from graphclust.text.words import PAUSE, Words
 
 KEEP_BOILERPLATE = Parameter(
@@ -47,12 +47,12 @@ class Boilerplate:
 
 @dataclass(frozen=True, eq=False)
 class _Passages:
-    """Every passage of some texts. Places count words, without the pauses."""
+    """Every passage of some texts. A word's rank is its position when pauses are not counted."""
 
-    position: np.ndarray  # place -> position in the sequence of words
-    offsets: np.ndarray  # text -> its first place
+    position: np.ndarray  # rank -> position in the sequence of words
+    offsets: np.ndarray  # text -> its first rank
     is_term: np.ndarray
-    key: np.ndarray  # of the run that starts at each place, then of the closing clauses; 0 where there is none
+    key: np.ndarray  # of the run that starts at each rank, then of the closing clauses; 0 where there is none
     closing_start: np.ndarray
     closing_length: np.ndarray
 
@@ -67,7 +67,7 @@ class _Passages:
         while width < _RUN:
             key, width = key[:-width] * np.uint64(_ODD + 2 * width) + key[width:], 2 * width
         key = key[:-1] * (terms_before[_RUN:-1] - terms_before[: len(position)] >= _MIN_TERMS_IN_RUN)
-        back = offsets[1:, None] - np.arange(1, _RUN)  # the last seven places of each text
+        back = offsets[1:, None] - np.arange(1, _RUN)  # the last seven ranks of each text
         key[back[back >= 0]] = 0
 
         text, length = np.nonzero(back[:, _SHORTEST_CLOSING - 1 :] > offsets[:-1, None])
@@ -86,8 +86,8 @@ class _Passages:
         start = np.where(closing < 0, chosen, np.append(self.closing_start, 0)[closing])
         return start, np.append(self.closing_length, _RUN)[closing]
 
-    def text_of(self, places: np.ndarray) -> np.ndarray:
-        return np.searchsorted(self.offsets, places, side="right") - 1
+    def text_of(self, ranks: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self.offsets, ranks, side="right") - 1
 
     def among(self, keys: np.ndarray) -> np.ndarray:
         """The passages that have one of these keys."""
@@ -97,7 +97,7 @@ class _Passages:
         return likely[np.isin(self.key[likely], keys)]
 
     def covered(self, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """A mask of the places inside the chosen passages, and each text's number of terms outside them."""
+        """A mask of the ranks inside the chosen passages, and each text's number of terms outside them."""
         covered = np.zeros(len(self.position), bool)
         covered[spans(*self.stretches(chosen))] = True
         return covered, np.diff(offsets_of(self.is_term & ~covered)[self.offsets])
@@ -191,8 +191,8 @@ def _examples(words: Words, passages: _Passages, chosen: np.ndarray, weight: np.
     for _ in range(_EXAMPLES):
         if not weight.any():
             return
-        place = start[weight.argmax()]
-        after, text = np.searchsorted(uncovered, place), passages.text_of(place)
+        rank = start[weight.argmax()]
+        after, text = np.searchsorted(uncovered, rank), passages.text_of(rank)
         first = max(uncovered[after - 1] + 1, passages.offsets[text])
         last = min(uncovered[after], passages.offsets[text + 1])
         shown = words.sequence[passages.position[first:last]].tolist()

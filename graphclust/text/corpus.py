@@ -74,10 +74,14 @@ def _with_terms(tokens: Tokens, more: TermCounts) -> Tokens:
     terms = sorted(spelling)
     number = dict(zip(terms, range(len(terms)), strict=True))
     renumbered = np.array([*map(number.__getitem__, tokens.terms), -1], np.int32)
-    return replace(tokens, word_term=renumbered[tokens.word_term], terms=terms, spellings=[*map(spelling.__getitem__, terms)])
+    return replace(
+        tokens, word_term=renumbered[tokens.word_term], terms=terms, spellings=[*map(spelling.__getitem__, terms)]
+    )
 
 
 def _aligned(some: TermCounts, rows: Sequence[int], whole: TermCounts) -> sparse.csr_array:
     """The counts of some of the texts, in the rows and columns of all."""
     entries, columns = some.matrix.tocoo(), np.array([whole.column_of[term] for term in some.terms], np.int32)
-    return sparse.csr_array((entries.data, (np.array(rows, np.int32)[entries.row], columns[entries.col])), whole.matrix.shape)
+    return sparse.csr_array(
+        (entries.data, (np.array(rows, np.int32)[entries.row], columns[entries.col])), whole.matrix.shape
+    )

@@ -1,10 +1,9 @@
 """Dense vectors of texts, from a model or from the user, and the options that ask for them."""
 
-from dataclasses import replace
 import hashlib
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 

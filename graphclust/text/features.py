@@ -1,12 +1,7 @@
 """The weighting stage: from counts to the vectors that documents are compared by."""
 
-from graphclust.text.cleaning import CleanedTexts
-from graphclust.text.tokens import tokenize
-from graphclust.text.stock import StockTexts
-from graphclust.text.cleaning import clean_texts, readable
-from dataclasses import replace
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +10,7 @@ from scipy import sparse
 from graphclust.model.documents import Documents
 from graphclust.runtime import progress
 from graphclust.text.boilerplate import own_texts
+from graphclust.text.cleaning import CleanedTexts, clean_texts, readable
 from graphclust.text.corpus import CorpusCounts
 from graphclust.text.counts import TermCounts
 from graphclust.text.embeddings import Embeddings, LookUp
@@ -22,10 +18,11 @@ from graphclust.text.ignored import counts_without, terms_of
 from graphclust.text.selection import selected
 from graphclust.text.sentence_model import DEFAULT_MODEL
 from graphclust.text.settings import TextSettings
+from graphclust.text.stock import StockTexts
 from graphclust.text.structure import PATH_WEIGHTING, count_paths, mix
-from graphclust.text.tokens import Tokens
+from graphclust.text.tokens import Tokens, tokenize
 from graphclust.text.vague import idf_factors
-from graphclust.text.weights import inverse_document_frequency, weigh
+from graphclust.text.weights import weigh
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +59,9 @@ class Features:
         return set(map(frozenset, terms_of(labels, self.counts.terms, self.counts.languages)))
 
 
-def word_features(documents: Documents, corpus: CorpusCounts, stock: StockTexts | None, settings: TextSettings) -> Features:
+def word_features(
+    documents: Documents, corpus: CorpusCounts, stock: StockTexts | None, settings: TextSettings
+) -> Features:
     """For settings that `for_cosines` gave."""
     counts = selected(usable_counts(corpus, settings), settings.vocabulary, settings.term_selection)
     vectors = term_weights(counts, settings.weighting, stock)

@@ -4,7 +4,6 @@ A repeated text that belongs to a topic stays in it. One that is unlike the othe
 join a topic through a stray word, and skew the term weights and the verdict.
 """
 
-from graphclust.text.cleaning import clean_texts
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,6 +12,7 @@ from scipy import sparse
 
 from graphclust.model.documents import Documents
 from graphclust.model.ragged import best_in_each, blocks_of, evenly_spaced
+from graphclust.text.cleaning import clean_texts
 from graphclust.text.counts import TermCounts
 from graphclust.text.vague import vague_terms
 from graphclust.text.weights import weigh

@@ -66,8 +66,9 @@ def test_a_built_in_name_is_refused_even_before_the_built_ins_are_loaded(process
         lambda graph: nx.community.louvain_communities(graph.to_networkx(), seed=0),
         lambda graph: {name: CLASSES[name - 1 if name else 50] for name in graph.names},
         lambda graph: [CLASSES[name - 1 if name else 50] for name in graph.names],
+        lambda graph: gc.leiden(graph.to_networkx()),
     ],
-    ids=["sets", "mapping", "labels"],
+    ids=["sets", "mapping", "labels", "clustering"],
 )
 def test_copies_follow_their_vertex_in_another_librarys_answer(answer):
     texts, classes = [TEXTS[50], *TEXTS, TEXTS[0], TEXTS[0]], [CLASSES[50], *CLASSES, 0, 0]
@@ -80,3 +81,18 @@ def test_copies_follow_their_vertex_in_another_librarys_answer(answer):
     theirs = answer(result.graph)
     assert gc.modularity(result.graph, theirs) == gc.modularity(result.graph, np.array(classes))
     assert len(gc.modularity(result.graph, theirs, per="cluster")) == 4
+
+
+def test_but_a_list_that_is_too_short_for_the_documents_is_refused():
+    result = gc.cluster([TEXTS[0], *TEXTS])
+    with pytest.raises(gc.InputError, match="160 labels for 161"):
+        gc.ari(result, result.labels[:-1])
+
+
+def test_searches_studies_and_measures_refuse_them_too(db):
+    run = db.run()
+    for call in (lambda: db.search("coral", embed_weight=0.7), lambda: db.study(embed_weight=[0.2, 0.8])):
+        with pytest.raises(gc.InputError, match="embed_weight"):
+            call()
+    with pytest.raises(gc.InputError, match="takes resolution"):
+        gc.modularity(run.graph, run, weight=None)

@@ -35,13 +35,13 @@ def test_a_parent_holds_its_children():
 
 
 def test_a_stored_run_lets_go_of_its_tokens(db, monkeypatch):
-    made, tokenize = [], pipeline.tokenize
+    made, count_corpus = [], pipeline.count_corpus
 
     def recording(*arguments):
-        made.append(weakref.ref((tokens := tokenize(*arguments)).words))
-        return tokens
+        made.append(weakref.ref((counted := count_corpus(*arguments))[1].words))
+        return counted
 
-    monkeypatch.setattr(pipeline, "tokenize", recording)
+    monkeypatch.setattr(pipeline, "count_corpus", recording)
     garbage.disable()  # So that only scope can free them.
     try:
         run = db.run(TEXTS)
@@ -111,3 +111,11 @@ def test_every_measure_is_a_function():
     assert all(callable(getattr(gc, "dunn" if name.startswith("dunn") else name)) for name in gc.MEASURES)
     for name in ("clarity", "recognition", "topicality", "coverage"):
         assert getattr(gc, name)(TEXTS, result.labels) == getattr(gc, name)(result, result) == result.scores[name]
+
+
+def test_an_imported_run_keeps_its_levels_and_its_map_in_its_own_file(db):
+    run = db.run()
+    other = gc.Database("other.duckdb")
+    imported = other.import_clustering(run, run)
+    assert len(imported.explore().places) == len(other.sql("FROM layouts")) == 150 and db.sql("FROM layouts").empty
+    assert imported.levels == run.levels

@@ -160,3 +160,10 @@ def test_the_search_is_exact_whatever_the_order_of_summing():
     expected, found = np.argsort(-scores, axis=1, kind="stable")[:, :10], nearest_points(points, 10)
     assert np.array_equal(found.index, expected)
     assert np.array_equal(found.weight, np.take_along_axis(scores, expected, axis=1))
+
+
+def test_a_study_or_another_weighting_embeds_nothing_again(model, embedded, db):
+    texts = ANIMALS + CITIES
+    db.study(texts, label=[0] * 8 + [1] * 8, embed=True, algorithms="leiden", weighting="ltc,ntc", vocabulary=100)
+    gc.cluster(texts, embed=True).repeat(weighting="ltc")
+    assert len(embedded) == 2 * len(texts)

@@ -48,7 +48,9 @@ def show() -> None:
             with cards:
                 color = clusters.at[hit.clusters[0], "color"] if hit.clusters else GREY
                 names = " + ".join(clusters.loc[hit.clusters[:3], "name"])
-                if markup.card(f"result {hit.rank}", hit.id, None, color=color, aside=names, body=hit.text[:500]):
+                if markup.card(
+                    f"result {hit.rank}", hit.id, None, color=color, aside=names, body=hit.readable_text[:500]
+                ):
                     address.open_page("Explore", run=run_id, doc=hit.id)
 
 

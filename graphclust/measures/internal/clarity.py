@@ -16,7 +16,7 @@ def _scorer(collection: Representation) -> ClarityScorer:
     return collection.clarity_scorer
 
 
-@contextual_measure("clarity", needs="collection", baseline="0 for one cluster, and for all singletons")
+@contextual_measure("clarity", needs="corpus", baseline="0 for one cluster, and for all singletons")
 def clarity(collection: Representation, context: ScoringContext) -> float:
     """The bits of detail in a clustering, discounted where neighbours and words contradict it. `auto` picks by it.
 
@@ -38,9 +38,7 @@ def _per_cluster(collection: Representation, context: ScoringContext) -> np.ndar
     return np.append(ratio(*_recognized(collection, context)), np.full(count, np.nan))[:count]
 
 
-@contextual_measure(
-    "recognition", needs="collection", better=None, baseline="1 for one cluster", per_cluster=_per_cluster
-)
+@contextual_measure("recognition", needs="corpus", better=None, baseline="1 for one cluster", per_cluster=_per_cluster)
 def recognition(collection: Representation, context: ScoringContext) -> float:
     """The share of texts that their words alone lead back to their own cluster, each left out in its turn."""
     right, tried = _recognized(collection, context)
@@ -48,7 +46,7 @@ def recognition(collection: Representation, context: ScoringContext) -> float:
 
 
 @contextual_measure(
-    "topicality", needs="collection", better=None, baseline="up to about 1 for words that were shuffled between texts"
+    "topicality", needs="corpus", better=None, baseline="up to about 1 for words that were shuffled between texts"
 )
 def topicality(collection: Representation, context: ScoringContext) -> float:
     """Well above 1, the collection has topics. It is the same for every clustering.

@@ -7,7 +7,7 @@ from graphclust.measures.representation import Representation
 from graphclust.model.clustering import Clustering
 
 
-@measure("coverage", needs="collection", better=None, baseline="1 for one cluster")
+@measure("coverage", needs="corpus", better=None, baseline="1 for one cluster")
 def coverage(collection: Representation, clustering: Clustering) -> float:
     """The share of the documents that are in at least one cluster."""
     return float(np.mean(clustering.labels >= 0))

@@ -19,14 +19,14 @@ _VERBATIM = ("url", "doi", "file", "eprint")
 _ACCENTED = r"""\\(?:[`'^"~=.]|[Hbcdkruv](?![a-zA-Z]) ?)(?:\{\\?[a-zA-Z]\}|\\?[a-zA-Z])"""
 _MARKUP = re.compile(rf"({_ACCENTED})|\\([a-zA-Z]+)( ?)|\\(.)|[{{}}]")
 _LATEX = LatexNodes2Text()
-
-logging.getLogger("bibtexparser").addHandler(logging.NullHandler())  # We report its failures ourselves.
+_SILENT = logging.NullHandler()
 
 
 def read_bibtex(file: File) -> Records:
     import bibtexparser  # Late: it takes 14 ms.
     from bibtexparser import middlewares, model
 
+    logging.getLogger("bibtexparser").addHandler(_SILENT)  # We report its failures ourselves.
     entries = []
     for block in bibtexparser.parse_string(file.text).blocks:
         found: Any = block

@@ -32,8 +32,6 @@ _ONE_COLUMN = "\x1f"  # stands in as the separator of a file that has none
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # Excel's
 _SAMPLE_CHARACTERS = 500_000
 
-csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
-
 
 @dataclass(frozen=True)
 class Dialect:
@@ -137,6 +135,7 @@ def _rows(text: str, dialect: Dialect) -> Iterator[tuple[list[str], int]]:
             yield text[start:end]
 
     quoting: Any = csv.QUOTE_MINIMAL if dialect.quoted else csv.QUOTE_NONE
+    csv.field_size_limit(2**31 - 1)  # The module has one limit for the whole process, and a text can pass it.
     for row in csv.reader(lines(), delimiter=dialect.separator, skipinitialspace=dialect.spaced, quoting=quoting):
         yield row, end
 
