@@ -1,0 +1,57 @@
+"""Links, e-mail addresses and DOIs, and the words in them that are worth searching for."""
+
+import re
+from urllib.parse import unquote
+
+# Every link holds one of these. The pattern suits both `re` and RE2.
+LINK_HINT = r"://|@[\w-]+\.|www\d?\.|WWW\.|\.(?:com|org|edu|gov|co\.uk)\b|\.[a-z]{2,3}/|10\.\d{4,9}/"
+
+_LETTER = "A-Za-z0-9À-ɏ"  # Latin only, since Chinese follows a link with no space.
+_PATH = r"[!#-;=?-\[\]_a-z~À-ɏͰ-ӿ]*"
+_HOST = rf"(?:[{_LETTER}-]{{1,63}}+\.){{1,8}}"
+_LINK = re.compile(
+    rf"""(?<![{_LETTER}_-])(?:
+    (?P<doi>(?i:doi:|(?:https?://)?(?:dx\.)?doi\.org/)?10\.\d{{4,9}}/(?!\d+\b(?![.-]\w)){_PATH})
+    |(?:(?i:https?|s?ftp)://|(?i:www\d?)\.)(?=\w)(?P<url>{_PATH})
+    |(?:mailto:)?(?P<user>[{_LETTER}_][{_LETTER}_.+%-]{{0,63}}+)@(?!\dx\.)(?P<domain>{_HOST}[A-Za-z]{{2,24}}+)
+    |(?<![.@])(?P<page>{_HOST}(?:com|org|edu|gov|uk|de|fr|nl|ly|be|co)/(?=\w){_PATH})
+    |(?<![.@])(?!dot\.com)(?P<site>{_HOST}?)(?:co\.uk|(?:com|org|edu|gov)(?:\.[a-z]{{2}})?)(?![{_LETTER}]|\.[a-z])
+    )""",
+    re.VERBOSE,
+)
+_HINTED_WORD = re.compile(rf"(?:{LINK_HINT})\S*", re.ASCII)
+_SUFFIX = re.compile(r"(?:\.(?:com?|org|net|edu|gov|ac))?\.\w+(?::\d+)?$")
+_NOISE = re.compile(r".{25,}|.*\d.*\d.*|.|www\d?|https?|com|org|index|[sx]?html?|php|aspx?|jsp|pdf", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+")
+PAUSE = "…"
+
+
+def split_links(text: str) -> tuple[str, list[str]]:
+    """The text with a pause for each link, and each link's words. A bare site name loses only its suffix."""
+    found: list[str] = []
+
+    def replace(link: re.Match[str]) -> str:
+        if link["site"]:
+            return link["site"][:-1]
+        address = link[0].rstrip(".,;:!?)]'*")
+        if link["user"]:
+            found.append(_words(f"{link['user']} {_SUFFIX.sub('', link['domain'])}"))
+        elif link["doi"]:
+            found.append("")
+        else:
+            host, _, path = re.split("[?#]", (link["url"] or link["page"]).rstrip(".,;:!?)]'*"))[0].partition("/")
+            found.append(_words(f"{_SUFFIX.sub('', host)} {unquote(path)}"))
+        return PAUSE + link[0][len(address) :]
+
+    # The full pattern is slow, so it sees only the words that hold a hint.
+    parts, done = [], 0
+    for hint in _HINTED_WORD.finditer(text):
+        start = max(text.rfind(" ", done, hint.start()), text.rfind("\n", done, hint.start()), done)
+        parts += text[done:start], _LINK.sub(replace, text[start : hint.end()])
+        done = hint.end()
+    cleaned = "".join(parts) + text[done:]
+    return (text if cleaned == text else cleaned), found
+
+
+def _words(address: str) -> str:
+    return " ".join(word for word in _WORD.findall(address) if not _NOISE.fullmatch(word))

@@ -1,0 +1,221 @@
+"""HTML, JATS and MathML as plain text. Tags that a text only talks about stay words."""
+
+import html
+import re
+import threading
+from collections import Counter
+from collections.abc import Mapping
+from enum import Enum
+from html.entities import html5
+
+from lxml import etree
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+_BLOCKS = _names(
+    "address article aside blockquote body caption center dd details div dl dt figcaption figure footer form h1 h2 h3 "
+    "h4 h5 h6 header hr html li main nav ol option p pre section summary table tbody td tfoot th thead tr ul "
+    "abstract def disp-formula disp-quote fig kwd list list-item sec title"
+)
+_HIDDEN = _names("head script style xml annotation annotation-xml")
+_EMPTY = _names("area base br break col hr img input link meta wbr")
+_KNOWN = (_BLOCKS | _HIDDEN | _EMPTY) | _names(
+    "a abbr b big button cite code del em font i iframe ins kbd label mark s small span strike strong sub sup svg tt u "
+    "bold ext-link inf inline-formula italic math mi mn mo monospace mrow sc scp tex-math underline xref"
+)
+_END_IS_OPTIONAL = _names("dd dt li p td th tr")
+_NAMESPACE = re.compile(r"(?:jats|mml|ns\d|st\d|[movw]):")
+_MAIL_CONTAINER = re.compile(
+    r"gmail_(?:signature|attr)|moz-(?:signature|cite-prefix)|yahoo_quoted|protonmail_(?:quote|signature)"
+    r"|(?:^| |x_)(?:Signature|AppleMailSignature|ms-outlook-mobile-signature|mail-editor-reference-message-container)\b"
+)
+MAX_DEPTH = 500  # Deeper tags become spaces, since the parser searches its stack for each end tag.
+
+# A comment or declaration, or a tag. Attributes count only if one has a value: "a<b and c>d" holds no tag.
+_TAG = re.compile(
+    r"""<(?:!--|!\[|(?i:!doctype|\?xml)
+    |(/?)([A-Za-z][\w:-]*+)(\s(?=[^<>]*=|nowrap|noshade|hidden)(?:="[^"<]*+"|[^<>])*+|\s*+/?)>)""",
+    re.VERBOSE,
+)
+_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
+_ESCAPED_TAG = re.compile(r"&(amp;)?(?:lt|#0?60|#x3[cC]);")
+_ESCAPE = re.compile(r"&(?:lt|gt|amp|quot|apos|#0?(?:34|38|39|60|62)|#x(?:2[267]|3[cCeE]));")
+_TALK_OF_TAGS = re.compile(r"\b(?:tags?|elements?|x?html)\b", re.IGNORECASE)
+_CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
+_BLANK_LINES = re.compile(r"\n{3,}")
+_parsers = threading.local()
+
+
+class Role(Enum):
+    BODY = "body"
+    BLOCKQUOTE = "blockquote"
+    MAIL = "a mail program's container for a quote or a signature"
+
+
+Passage = tuple[Role, str]
+
+
+def decode_entities(text: str) -> str:
+    """Search engines and help desks leave entities such as "&eacute;" in their texts, at times escaped twice."""
+    decoded = _ENTITY.sub(_decoded, text) if "&" in text else text
+    return text if decoded == text else decoded
+
+
+def _decoded(entity: re.Match[str]) -> str:
+    name = entity[1]
+    decoded = html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, f"&{name}")
+    return " " if decoded.isspace() else decoded
+
+
+def parse_markup(text: str) -> list[Passage] | None:
+    """The visible text in passages, or None if the text is not markup, plain or escaped."""
+    source = _source(text) if "<" in text else None
+    for _ in range(2):
+        if source is None and _ESCAPED_TAG.search(text):
+            text = _ESCAPE.sub(lambda escape: html.unescape(escape[0]), text)
+            source = _source(text)
+    if source is None:
+        return None
+    if not hasattr(_parsers, "parser"):
+        _parsers.parser = etree.HTMLParser(target=_Renderer(), encoding="utf-8", huge_tree=True)
+    _parsers.parser.target.reset(has_blockquote="<blockquote" in source)
+    return etree.fromstring(source.encode(errors="replace"), _parsers.parser)
+
+
+def _source(text: str) -> str | None:
+    """The text with all but its real tags escaped, or None if no known tag is real."""
+    if "<![CDATA[" in text:
+        text = _CDATA.sub("", text)
+    tags = list(_TAG.finditer(text))
+    counts = Counter([(tag[1], tag[2].lower()) for tag in tags if tag[2]])
+    parts, done, depth, is_markup, has_layout = [], 0, 0, False, False
+    last_comment_end = text.rfind("-->")
+    for tag in tags:
+        start, end = tag.span()
+        slash, name, attributes = tag.groups()
+        if start < done:
+            continue
+        if name is None:
+            is_comment = tag[0] == "<!--"
+            if is_comment and last_comment_end < start + 2:
+                continue
+            end = text.find("-->", start + 2) + 3 if is_comment else text.find(">", start, start + 300) + 1
+            if not end:
+                continue
+            written = ""
+        else:
+            name = name.lower()
+            opened, closed = counts.get(("", name), 0), counts.get(("/", name), 0)
+            prefix = _NAMESPACE.match(name) if ":" in name else None
+            is_known = bool(prefix) or name in _KNOWN
+            if prefix:
+                name = "span" if name == "o:p" else name[prefix.end() :]
+            if not (is_known or (opened and closed)):
+                continue
+            if opened != closed and _is_mention(tag, name, opened, closed, len(tags)):
+                continue
+            if len(tags) == 2 and tags[0].end() == tags[1].start() and name not in _EMPTY and " <" in text:
+                continue  # "What is <b></b> for?"
+            is_markup |= is_known
+            has_layout |= name in _BLOCKS or name == "br"
+            if name not in _EMPTY and not attributes.endswith("/"):
+                depth = max(depth - 1, 0) if slash and opened else depth + (not slash)
+            if name == "title" and ("/", "head") in counts:
+                name = "style"  # A page's title is hidden, unlike a JATS section's.
+            elif name in ("title", "textarea", "iframe", "html", "body"):
+                name = "section"  # The parser reads the first three as raw text, and stops after the others.
+            elif name == "break" or (slash and name == "br"):
+                slash, name = "", "br"
+            written = f"<{slash}{name}{attributes}>"
+            if depth > MAX_DEPTH and name not in _EMPTY | _END_IS_OPTIONAL:
+                written = " "
+        parts += text[done:start].replace("&", "&amp;").replace("<", "&lt;"), written
+        done = end
+    if not is_markup:
+        return None
+    parts.append(text[done:].replace("&", "&amp;").replace("<", "&lt;"))
+    # Plain text with a few inline tags keeps its own line breaks.
+    return ("<html>" if has_layout else "<pre>") + "".join(parts)
+
+
+def _is_mention(tag: re.Match[str], name: str, opened: int, closed: int, tag_count: int) -> bool:
+    """Whether a tag that may lack its partner is the subject of a sentence, or a type as in `List<Object>`."""
+    text, (start, end) = tag.string, tag.span()
+    before, after = text[max(start - 40, 0) : start], text[end : end + 1]
+    if tag[1]:
+        return not opened and before.endswith(" ") and bool(after)
+    if opened < closed:
+        return False
+    stands_alone = not after.isalnum() and after != "<" and (not before or before[-1] in " \n\"'(`")
+    if name in _EMPTY or tag[3].endswith("/"):
+        if "=" in tag[3] or name in ("br", "hr", "break") or tag[3].endswith("/"):
+            around = before + text[end : end + 40]
+            return stands_alone and not closed and (after == "?" or bool(_TALK_OF_TAGS.search(around)))
+        return True
+    if tag_count == 1 and (before or not after.isalnum()) and name != "p":
+        return True
+    if before[-1:].isalnum():
+        return not (closed or tag[3] or after.isalnum() or name in _END_IS_OPTIONAL)
+    if name in _HIDDEN and not closed and not tag[3] and name != "head":
+        return True  # It would hide the rest of the text.
+    if not before:
+        return stands_alone and not closed and opened == 1 and name not in ("html", "body", "ul", "ol", "table")
+    # A run of unclosed paragraphs or items is layout, as is a tag that opens a line or follows a tag or a sentence.
+    is_layout = name in _END_IS_OPTIONAL and opened - closed > 1
+    return stands_alone and not is_layout and before.rstrip(" ")[-1:] not in ">\n.!?"
+
+
+class _Renderer:
+    """A target for the parser's events, which lays text out as a browser would."""
+
+    def reset(self, has_blockquote: bool) -> None:
+        self.has_blockquote = has_blockquote
+        self.passages: list[Passage] = []
+        self.pieces: list[str] = []
+        self.role = Role.BODY
+        self.states: list[tuple[Role, bool, bool]] = []
+        self.is_hidden = self.keeps_lines = False
+
+    def start(self, name: str, attributes: Mapping[str, str]) -> None:
+        self.states.append((self.role, self.is_hidden, self.keeps_lines))
+        if name in _BLOCKS:
+            self.pieces.append("\n\n")
+        elif name == "br":
+            self.pieces.append("\n")
+        self.is_hidden |= name in _HIDDEN
+        self.keeps_lines |= name == "pre"
+        if attributes:
+            style = attributes.get("style", "").replace(" ", "")
+            self.is_hidden |= "display:none" in style
+            self.keeps_lines |= "white-space:pre" in style
+            marks = f"{attributes.get('class', '')} {attributes.get('id', '')}"
+            # Inline answers stand between the blockquotes of Gmail's container, so it counts only if it has none.
+            is_quote = "gmail_quote" in marks and (name == "blockquote" or not self.has_blockquote)
+            if is_quote or attributes.get("type") == "cite" or _MAIL_CONTAINER.search(marks):
+                self._switch(Role.MAIL)
+        if name == "blockquote" and self.role is Role.BODY:
+            self._switch(Role.BLOCKQUOTE)
+
+    def end(self, name: str) -> None:
+        role, self.is_hidden, self.keeps_lines = self.states.pop()
+        if name in _BLOCKS:
+            self.pieces.append("\n\n")
+        if role is not self.role:
+            self._switch(role)
+
+    def data(self, text: str) -> None:
+        if not self.is_hidden:
+            self.pieces.append(text if self.keeps_lines else text.replace("\n", " "))
+
+    def close(self) -> list[Passage]:
+        self._switch(Role.BODY)
+        return self.passages
+
+    def _switch(self, role: Role) -> None:
+        lines = decode_entities("".join(self.pieces)).split("\n")
+        if text := _BLANK_LINES.sub("\n\n", "\n".join([" ".join(line.split()) for line in lines])).strip():
+            self.passages.append((self.role, text))
+        self.role, self.pieces = role, []

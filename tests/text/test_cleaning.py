@@ -1,0 +1,198 @@
+import html
+import random
+import time
+
+import pytest
+
+from graphclust.text.cleaning import clean_texts, readable
+
+BODY = "The printer on floor 2 jams on every page."
+OLD = "Have you tried turning it off?"
+GMAIL = "On Tue, 3 Mar 2026 at 09:15, Help Desk <help@firm.example> wrote:"
+OUTLOOK = "From: Help Desk <help@firm.example>\nSent: Tuesday, March 3, 2026 9:15 AM\nTo: Ada Byron\nSubject: RE: Case 7"
+
+
+def own(text):
+    return clean_texts([text]).own[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("<p>One</p><p>two\nwords</p>", "One\n\ntwo words"),
+        ("one<br>two <BR /> three", "one\ntwo\nthree"),
+        ("one <br> two", "one\ntwo"),
+        ("<ul><li>one<li>two</ul>", "one\n\ntwo"),
+        ("<p> one <p> two <p> three", "one\n\ntwo\n\nthree"),
+        ("<div><b>never closed", "never closed"),
+        ("a <b>bold</b> word\nand a line", "a bold word\nand a line"),
+        ("<html><head><title>T</title><style>p>b {top:0}</style></head><body>Hi</body></html> more", "Hi\n\nmore"),
+        ("<p>x<script>if (a<b) write('<p>')</script></p><!-- <p>no</p> -->", "x"),
+        ("<!--[if mso]><xml><o:A>9</o:A></xml><![endif]--><p class=MsoNormal>a<o:p>&nbsp;</o:p></p>", "a"),
+        ('<div style="display: none">preview</div><a href="x?a>b" title=y>shown</a>', "shown"),
+        ("<jats:sec><jats:title>Aim</jats:title><jats:p>CO<jats:sub>2</jats:sub></jats:p></jats:sec>", "Aim\n\nCO2"),
+        ("<title>Aim</title><p><italic>E. coli</italic> at p<0.05</p>", "Aim\n\nE. coli at p<0.05"),
+        ("<mml:math><mml:msup><mml:mi>x</mml:mi><mml:mn>2</mml:mn></mml:msup></mml:math>", "x2"),
+        ("&lt;p class=&quot;a&quot;&gt;caf&amp;eacute; &amp;lt;b&amp;gt;&lt;/p&gt;", "café <b>"),
+        ("&amp;lt;p&amp;gt;twice&amp;lt;/p&amp;gt;", "twice"),
+        ("cr&#232;me&nbsp;&amp;amp; fish&chips; &copy=1", "crème & fish&chips; &copy=1"),
+    ],
+)
+def test_markup_is_shown_as_a_browser_would(text, shown):
+    assert readable(text) == shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a < b",
+        "x<y and z>w",
+        "a<b and c>d",
+        "List<String> or List<Object>",
+        "How do I centre a <div>?",
+        "Why does <div> inside <p> fail",
+        "The <script> tag blocks my page",
+        "Should I use a <br> tag here?",
+        "Styling <input> and <select> alike",
+    ],
+)
+def test_angle_brackets_that_are_no_markup_stay(text):
+    assert readable(text) is text and own(text) is text
+    assert own(html.escape(text)) == text
+    for inner in (text, html.escape(text)):
+        assert own(f"<div><p>{inner}</p></div>") == text
+
+
+@pytest.mark.parametrize(
+    "mail",
+    [
+        "Hi Tom,\n\n{}\n\nBest regards,\nAda Byron\nHead of Sales | Byron & Co.\n12 Mill Road, Leeds\n+44 113 496 0000",
+        "Dear Sir or Madam,\n{}\nYours faithfully\nDr. A. Byron",
+        "Good morning all\n\n{}\n\nthanks,\nada",
+        "{}\n\nThanks!\n\nCheers,\nAda\n\nSent from my Samsung Galaxy smartphone.",
+        "{}\n-- \nAda Byron\nhttps://byron.example",
+        "{}\n\nAda Byron\nOffice Manager\nTel: 0113 496 0000",
+        "{}\n\nRegards\nAda\n\nThis e-mail and its attachments are confidential.\n\nIf received in error, delete it.",
+        "{}\n\nGet Outlook for iOS<https://aka.example/o0>",
+        f"{{}}\n\n{GMAIL}\n> {OLD}\n>\n> Help Desk",
+        f"{{}}\n\n{GMAIL.replace('<', '<' + chr(10))}\n\n> {OLD}",
+        f"{{}}\n\nThanks\nAda\n\n________________\n{OUTLOOK}\n\n{OLD}",
+        f"{{}}\n-----Original Message-----\n{OUTLOOK}\n\n{OLD}",
+        "Hola,\n{}\nUn saludo,\nAna Ruiz\nDirectora de ventas\n\nEl 3 mar 2026, a las 9:15, Luis escribió:\n> Vale",
+        "Bonjour,\n{}\nCordialement,\nLéa Roy\n\nDe : Luc\nEnvoyé : mardi 3 mars\nÀ : Léa\nObjet : RE\n\nOui",
+        "Sehr geehrte Frau Roth,\n{}\nMit freundlichen Grüßen\nJan Alt\nAm 03.03.2026 um 09:15 schrieb Eva:\n> Ja",
+        "Olá,\n{}\nAtenciosamente,\nRui Sá\n\nEnviado do meu iPhone",
+        "Buongiorno,\n{}\nCordiali saluti\nGia Neri\nIl giorno 3 mar 2026 alle 09:15 Ugo ha scritto:\n> Sì",
+        "Beste Jan,\n{}\nMet vriendelijke groet,\nEls de Wit\nOp di 3 mrt 2026 om 09:15 schreef Jan:\n> Ja",
+    ],
+)
+def test_only_the_message_is_left_of_a_mail(mail):
+    text = mail.format(BODY)
+    paragraphs = "".join(f"<p>{html.escape(line)}<o:p></o:p></p>" for line in text.split("\n"))
+    cleaned = clean_texts([text, text.replace("\n", "\r\n"), paragraphs, html.escape(paragraphs)])
+    assert cleaned.own == [BODY] * 4
+    assert cleaned.has_mail.all() and cleaned.has_markup.tolist() == [False, False, True, True]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Hello team, {BODY} Kind regards Ada Byron Office Manager Tel: 0113 496 0000",
+        f"Hi, {BODY} Thanks, Ada {GMAIL} > {OLD}",
+        f"{BODY} Sent from my iPhone {' '.join(OUTLOOK.split())} {OLD}",
+        f'<div>{BODY}</div><div class="gmail_signature">we make things</div><div class="gmail_quote">{OLD}</div>',
+        f'<div>{BODY}</div><div id="Signature">we make things</div><blockquote type="cite">{OLD}</blockquote>',
+        f"<p>{BODY}</p><blockquote>{OLD}</blockquote>",
+        f"<blockquote>{BODY}</blockquote>",
+    ],
+)
+def test_flattened_mail_and_html_containers(text):
+    assert own(text) == BODY
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Hi,\n\nThanks!\n{BODY}",
+        f"It broke.\n\nThanks,\nAda\n\nP.S. {BODY}",
+        f"It broke.\n\nThanks,\nAda\n\n{BODY}",
+        f"It broke.\n\n{GMAIL}\n> {OLD}\n\n{BODY}",
+        f"It broke.<div>{html.escape(GMAIL)}</div><blockquote>{OLD}</blockquote><div>{BODY}</div>",
+        f"{GMAIL}\n> {BODY}",
+        f"Thanks,\nAda\n\n{GMAIL}\n> {BODY}",
+        f"FYI\n\n{OUTLOOK}\n\n{BODY}",
+        f"{OUTLOOK}\n\nHi,\n{BODY}",
+        f"Can you help her?\n\n---------- Forwarded message ---------\n{OUTLOOK}\n\n{BODY}",
+        f'Can you help?<div class="gmail_quote"><div class="gmail_attr">--- Forwarded message ---</div>{BODY}</div>',
+        f"<p>It says:</p><blockquote>{BODY}</blockquote>",
+    ],
+)
+def test_the_message_is_never_lost(text):
+    assert BODY in own(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Thanks, but the printer still fails",
+        "It broke.\nThanks, but the printer still fails",
+        "It broke. Thanks, Outlook crashes on start",
+        "Hi, my card is blocked",
+        "Hello world program fails\nin C",
+        "Hello,",
+        "Sent from my iPhone",
+        "The money was sent from my phone",
+        "It failed. This message is confidential, but my boss read it.",
+        "On 4 July 1776, Adams wrote: it is done.",
+        "In article 12 Ada writes:\n> Orbits decay.\nThey do.",
+        "Trip\nFrom: Leeds\nDate: Monday\nTo: York",
+        "Node.js, ASP.NET, asp.net, file.txt, e.g., the U.S. and react@18.2.0 at 10.1000/20 & so on",
+    ],
+)
+def test_ordinary_text_is_the_same_object(text):
+    cleaned = clean_texts([text])
+    assert cleaned.own[0] is text and not cleaned.aside
+    assert not (cleaned.has_markup | cleaned.has_mail | cleaned.has_links).any()
+
+
+@pytest.mark.parametrize(
+    ("text", "kept", "aside"),
+    [
+        ("See https://www.shop.co.uk/help/refunds.html?utm_source=x.", "See ….", "shop help refunds"),
+        ("Ask <ada.byron@mill.org> (www.mill.org) now", "Ask <…> (…) now", "ada byron mill\n\nmill"),
+        ("In doi:10.1000/xyz123 we show", "In … we show", None),
+        ("Amazon.com shares", "Amazon shares", None),
+        ("https://news.example.com/coral-reefs/83a9f1", "news example coral reefs", None),
+        ("请看https://example.com/a然后回复", "请看…然后回复", "example"),
+    ],
+)
+def test_links_leave_a_pause_and_stay_searchable(text, kept, aside):
+    cleaned = clean_texts([text])
+    assert (cleaned.own[0], cleaned.aside.get(0), cleaned.has_links[0]) == (kept, aside, True)
+
+
+def test_mail_parts_stay_searchable_without_link_noise():
+    aside = clean_texts([BODY, f"{BODY}\n\nRegards,\nAda Byron\nwww.mill.com\n{GMAIL}\n> {OLD}"]).aside
+    assert list(aside) == [1]
+    assert all(part in aside[1] for part in ("Ada Byron", "mill", OLD)) and "www" not in aside[1]
+
+
+PIECES = [
+    *["<div>", "</b>", "<div></b>", "<td>", "<!--", "<![", '<a b="', "<", "&amp;", "&lt;", "a.", "a@", "www.", "a.com"],
+    *["\n", " ", "-", ">", "Hi ", "Thanks,\n", "On 1 ", "wrote: ", "schrieb ", "From: a Sent: ", "This message "],
+    *["<blockquote>a</blockquote>b", "\ud800", "\0"],
+]
+
+
+def test_each_text_is_cleaned_by_itself():
+    rng = random.Random(0)
+    texts = ["".join(rng.choices([*PIECES, BODY, GMAIL], k=rng.randrange(12))) for _ in range(500)]
+    assert clean_texts(texts).own == [own(text) for text in texts]
+
+
+@pytest.mark.parametrize("piece", PIECES, ids=ascii)
+def test_repetitive_text_takes_linear_time(piece):
+    text = f"Hi,\nSent from my iPhone: {piece * (50_000 // len(piece))} x"
+    start = time.process_time()
+    clean_texts([text, f"<b>a</b>{text}"])
+    assert time.process_time() - start < 2
