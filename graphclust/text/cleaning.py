@@ -7,8 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from graphclust.runtime.kernels import in_parallel
 from graphclust.text.links import LINK_HINT, split_links
-from graphclust.text.mail import MAIL_HINT, find_attribution, is_forward, needs_quote, split_mail
+from graphclust.text.mail import HINT_PATTERNS, MAIL_HINT, Hints, find_attribution, is_forward, needs_quote, split_mail
 from graphclust.text.markup import Passage, Role, decode_entities, parse_markup
 
 _BATCH = 20_000  # Texts that the prefilter copies at a time.
@@ -46,17 +47,26 @@ def clean_texts(texts: Sequence[str]) -> CleanedTexts:
             aside[number] = parts
 
     hinted = _matching(own, range(len(own)), f"{MAIL_HINT}|{LINK_HINT}")
-    for number in _matching(own, hinted, MAIL_HINT):
-        own[number], parts = split_mail(own[number], is_mail=number in aside)
+    mails = _matching(own, hinted, MAIL_HINT)
+    quoting, with_footer, with_closing = (set(_matching(own, mails, pattern)) for pattern in HINT_PATTERNS)
+    in_containers = list(aside)
+    for number in mails:
+        hints = Hints(number in quoting, number in with_footer, number in with_closing)
+        own[number], parts = split_mail(own[number], hints, is_mail=number in aside)
         if parts:
             aside.setdefault(number, []).extend(parts)
+    restored = [number for number in in_containers if needs_quote(own[number])]
+    for number in restored:
+        own[number], aside[number] = split_mail(readable(texts[number]), Hints(), is_mail=True)
+        if not aside[number]:
+            del aside[number]
     has_mail[list(aside)] = True
     searchable = {number: "\n\n".join(parts) for number, parts in aside.items()}
     for number in _matching(searchable, list(searchable), LINK_HINT):
         text, words = split_links(searchable[number])
         searchable[number] = "\n\n".join([text, *words]).strip()
 
-    for number in _matching(own, hinted, LINK_HINT):
+    for number in _matching(own, sorted({*hinted, *restored}), LINK_HINT):
         text, words = split_links(own[number])
         has_links[number] = text is not own[number]
         if words and not any(map(str.isalpha, text)):
@@ -68,21 +78,22 @@ def clean_texts(texts: Sequence[str]) -> CleanedTexts:
 
 
 def _matching(texts: list[str] | dict[int, str], numbers: Sequence[int], pattern: str) -> list[int]:
-    """Those of the numbered texts that hold the pattern. Arrow's RE2 reads a text once, however many the alternatives."""
-    found = []
-    for start in range(0, len(numbers), _BATCH):
+    """Those of the numbered texts that hold the pattern. Arrow's RE2 reads each once, and releases the GIL."""
+
+    def search(start: int) -> list[int]:
         batch = numbers[start : start + _BATCH]
         chosen = [texts[number] for number in batch]
         try:
             array = pa.array(chosen, pa.large_string())
         except UnicodeEncodeError:  # The tokenizer reports lone surrogates.
             array = pa.array([text.encode(errors="replace") for text in chosen], pa.large_string())
-        found += [batch[index] for index in pc.indices_nonzero(pc.match_substring_regex(array, pattern)).to_pylist()]
-    return found
+        return [batch[index] for index in pc.indices_nonzero(pc.match_substring_regex(array, pattern)).to_pylist()]
+
+    return [number for found in in_parallel(search, range(0, len(numbers), _BATCH)) for number in found]
 
 
 def _split_passages(passages: list[Passage]) -> tuple[str, list[str]]:
-    """The body of a marked-up text, and its quotes and signatures, unless the body needs them."""
+    """The body of a marked-up text, and its quotes and signatures."""
     body: list[str] = []
     aside: list[str] = []
     for number, (role, text) in enumerate(passages):
@@ -99,7 +110,4 @@ def _split_passages(passages: list[Passage]) -> tuple[str, list[str]]:
             body.append(text)
         else:
             aside.append(text)
-    own = "\n\n".join(body)
-    if aside and needs_quote(split_mail(own)[0]):
-        return "\n\n".join(text for _, text in passages), []
-    return own, aside
+    return "\n\n".join(body), aside

@@ -1,9 +1,10 @@
 """Links, e-mail addresses and DOIs, and the words in them that are worth searching for."""
 
 import re
+from itertools import filterfalse
 from urllib.parse import unquote
 
-# Every link holds one of these. The pattern suits both `re` and RE2.
+# Every link holds one of these. It is a prefilter for RE2.
 LINK_HINT = r"://|@[\w-]+\.|www\d?\.|WWW\.|\.(?:com|org|edu|gov|co\.uk)\b|\.[a-z]{2,3}/|10\.\d{4,9}/"
 
 _LETTER = "A-Za-z0-9À-ɏ"  # Latin only, since Chinese follows a link with no space.
@@ -19,7 +20,13 @@ _LINK = re.compile(
     )""",
     re.VERBOSE,
 )
-_HINTED_WORD = re.compile(rf"(?:{LINK_HINT})\S*", re.ASCII)
+# The same hints, as patterns that open with a literal, which `re` finds ten times as fast.
+_ANCHORS = [
+    re.compile(r"@[\w-]+\."),
+    re.compile("://"),
+    re.compile(r"\.(?:(?<=www\.)|(?<=www\d\.)|(?<=WWW\.)|com|org|edu|gov|co\.uk|[a-z]{2,3}/|\d{4,9}/)"),
+]
+_REST_OF_WORD = re.compile(r"\S*")
 _SUFFIX = re.compile(r"(?:\.(?:com?|org|net|edu|gov|ac))?\.\w+(?::\d+)?$")
 _NOISE = re.compile(r".{25,}|.*\d.*\d.*|.|www\d?|https?|com|org|index|[sx]?html?|php|aspx?|jsp|pdf", re.IGNORECASE)
 _WORD = re.compile(r"[^\W_]+")
@@ -45,13 +52,14 @@ def split_links(text: str) -> tuple[str, list[str]]:
 
     # The full pattern is slow, so it sees only the words that hold a hint.
     parts, done = [], 0
-    for hint in _HINTED_WORD.finditer(text):
-        start = max(text.rfind(" ", done, hint.start()), text.rfind("\n", done, hint.start()), done)
-        parts += text[done:start], _LINK.sub(replace, text[start : hint.end()])
-        done = hint.end()
+    for position in sorted([hint.start() for anchor in _ANCHORS for hint in anchor.finditer(text)]):
+        if position >= done and (rest := _REST_OF_WORD.match(text, position)):
+            start = max(text.rfind(" ", done, position), text.rfind("\n", done, position), done)
+            parts += text[done:start], _LINK.sub(replace, text[start : rest.end()])
+            done = rest.end()
     cleaned = "".join(parts) + text[done:]
     return (text if cleaned == text else cleaned), found
 
 
 def _words(address: str) -> str:
-    return " ".join(word for word in _WORD.findall(address) if not _NOISE.fullmatch(word))
+    return " ".join(filterfalse(_NOISE.fullmatch, _WORD.findall(address)))

@@ -4,6 +4,7 @@ Every gap in a pattern is bounded, so that time is linear in the length of the t
 """
 
 import re
+from typing import NamedTuple
 
 MAX_MESSAGES = 5  # How far into a thread to look for content.
 MAX_SIGNATURE_CHARACTERS = 600
@@ -26,12 +27,14 @@ _REGARDS = (
     "|(?:yours )?sincerely(?: yours)?|yours (?:faithfully|truly)|(?:un )?(?:cordial )?saludos?(?: cordiales)?"
     "|atentamente|(?:bien )?cordialement|bien à vous|(?:sincères|meilleures) salutations"
     "|(?:mit )?(?:freundliche|beste|viele|liebe|herzliche|schöne)n? gr(?:ü|ue)(?:ß|ss)en?|atenciosamente"
-    "|(?:com os )?(?:melhores )?cumprimentos|(?:cordiali|distinti) saluti|(?:met )?vriendelijke groet(?:en)?|hoogachtend"
+    "|(?:com os )?(?:melhores )?cumprimentos"
+    "|(?:cordiali|distinti) saluti|(?:met )?vriendelijke groet(?:en)?|hoogachtend"
 )
 _THANKS = (
     "(?:many )?(?:thanks|thank you)(?: (?:so|very) much| a lot)?(?: again| in advance| for your (?:help|time))?"
-    "|cheers|thx|respectfully|all the best|(?:muchas )?gracias|merci(?: beaucoup| d['’]avance)?|danke|vielen dank"
-    "|gru(?:ß|ss)|mfg|(?:muito )?obrigad[oa]|abraços?|grazie(?: mille)?|saluti|(?:alvast )?bedankt|groet(?:en|jes)?|mvg"
+    "|cheers|take care|thx|respectfully|all the best|(?:muchas )?gracias|merci(?: beaucoup| d['’]avance)?"
+    "|danke|vielen dank|gru(?:ß|ss)|mfg|(?:muito )?obrigad[oa]|abraços?|grazie(?: mille)?|saluti"
+    "|(?:alvast )?bedankt|groet(?:en|jes)?|mvg"
 )
 _BRIEF_CLOSING = "best|br|rgds|warmly|yours|lg|vg|--"  # Only on a line of their own.
 _SENT_FROM = (
@@ -44,7 +47,10 @@ _THIS_MAIL = (
     "|ce (?:message|courriel|mail)|cet e-?mail|diese (?:e-?mail|nachricht)|quest[oa] (?:messaggio|e-?mail)"
     "|dit (?:bericht|e-?mailbericht)|deze e-?mail"
 )
-_NOTICE = "confidentiality notice|disclaimer:|please consider the environment before printing"
+_NOTICE = (
+    "confidentiality notice:|please consider the environment before printing|if you are not the intended recipient"
+    "|caution: this e-?mail originated"
+)
 _WROTE = "wrote|escribió|a écrit|escreveu|ha scritto"
 _WROTE_BEFORE_NAME = "schrieb|schreef"
 _SUBJECT = "Subject|Asunto|Objet|Betreff|Assunto|Oggetto|Onderwerp"
@@ -56,31 +62,59 @@ _FORWARDED = (
     "forwarded message|mensaje reenviado|message transféré|weitergeleitete nachricht|mensagem encaminhada"
     "|messaggio inoltrato|doorgestuurd bericht"
 )
-_CONTACT = r"\b(?:[Tt]el|[Pp]hone|[Mm]obile?|[Ff]ax|Tél)\b[.: ]{1,3}[+(\d]|\+\d[\d ().-]{8}|\w@[\w-]+\.\w|\d{3}[) .-]+\d{3}[ .-]\d{4}"
+_CONTACT = (
+    r"(?:[Tt][eé]l|[Pp]hone|[Mm]obile?|[Ff]ax)[.: ]{1,9}[+(\d]|\+\d[\d ().-]{8}|\w@[\w-]+\.|\d{3}[ .-]\d{4}"
+    r"| (?:Ltd|Inc|LLC|GmbH)\b"
+)
 
-# A prefilter for RE2: a text without a match has no mail part.
-MAIL_HINT = (
-    rf"(?i:^\s*(?:{_HELLO})[\s,!:.]|\n[ \t]*(?:{_REGARDS}|{_THANKS}|{_BRIEF_CLOSING})[ \t]*(?:[,.!\r\n]|$)"
-    rf"|(?:{_THANKS})[,!.]|regards|{_REGARDS}|{_SENT_FROM}|{_THIS_MAIL}|{_NOTICE}|(?:{_WROTE})[^a-z]?:|{_WROTE_BEFORE_NAME}"
-    rf"|{_ORIGINAL}|{_FORWARDED})|(?:{_SUBJECT})[^a-z]?:|Sent:|\n[^\n]*(?:{_CONTACT})"
+
+class Hints(NamedTuple):
+    """Which of the slower searches can succeed in a text."""
+
+    quote: bool = True
+    footer: bool = True
+    inline_closing: bool = True
+
+
+# Prefilters for RE2: one for each of the hints, and one that every text with a mail part matches.
+HINT_PATTERNS = (
+    rf"(?:{_WROTE}|{_SUBJECT}|Sent)[^a-z]?:|{_WROTE_BEFORE_NAME}|(?i:{_ORIGINAL}|{_FORWARDED})",
+    rf"(?i:{_SENT_FROM}|{_THIS_MAIL}|{_NOTICE})",
+    rf"(?i:{_REGARDS})[,.]?(?:[ \xa0]+[A-ZÀ-Þ]|\s*$)|[^\n] (?i:{_REGARDS})|(?i:{_THANKS})[,!.]?[\s\xa0]+[A-ZÀ-Þ]",
+)
+MAIL_HINT = "|".join(
+    [
+        *HINT_PATTERNS,
+        rf"(?i:^\s*(?:{_HELLO})[\s\xa0,!:.]|\n\s*(?:{_REGARDS}|{_THANKS}|{_BRIEF_CLOSING})[ \t\xa0]*(?:[,.!\r\n]|$))",
+        rf"\n[^\n]*(?:{_CONTACT})",
+    ]
 )
 
 _NAME = r"[A-ZÀ-Þ][\w'’-]{0,30}+"
 _GREETING = re.compile(
-    rf"\s*+(?i:{_HELLO})(?P<addressee>(?:,?[ /]{{1,2}}(?!World|I\b)(?:(?i:{_ADDRESSEE})(?!\w)|{_NAME})){{0,5}})"
-    r"(?P<end> ?[,!:.]*+[ \t]*+\n)"
+    rf"\s*+(?i:{_HELLO})(?:,?[ /]{{1,2}}(?!World|I\b)(?>(?i:{_ADDRESSEE})(?![\w-])|{_NAME})){{0,5}}"
+    r"(?: [a-z]{2,12}(?=,))?(?: ?[,!:.]*+[ \t]*+\n)"
 )
 _INLINE_GREETING = re.compile(
-    rf"\s*+(?i:{_HELLO}|madame, monsieur)(?P<addressee>(?:[ /](?!World)(?:(?i:{_ADDRESSEE})(?!\w)|{_NAME})){{0,4}})[,!] "
+    rf"\s*+(?i:{_HELLO}|madame, monsieur)(?P<addressee>(?:[ /](?!World)(?:(?i:{_ADDRESSEE})(?!\w)|{_NAME})){{0,4}})"
+    "[,!] "
 )
-_CLOSING_LINE = re.compile(rf"\n[ \t]*+(?i:{_REGARDS}|{_THANKS}|{_BRIEF_CLOSING})[ \t]*+[,.!]*+[ \t]*+(?=\n|$)")
-_INLINE_CLOSING = re.compile(rf"\s(?=[A-Z])(?:(?i:{_REGARDS})[,.]?|(?i:{_THANKS})[,!.]) +(?={_NAME})|\s(?=[A-Z])(?i:{_REGARDS})[,.]?$")
+_CLOSING = re.compile(f"{_REGARDS}|{_THANKS}", re.IGNORECASE)
+_CLOSING_LINE = re.compile(
+    rf"\n[ \t]*+(?=[^\n]{{2,45}}+(?:\n|$))(?i:{_REGARDS}|{_THANKS}|{_BRIEF_CLOSING})[ \t]*+[,.!]*+[ \t]*+(?=\n|$)"
+)
+_INLINE_CLOSING = re.compile(
+    rf"\s(?=[A-Z])(?:(?i:{_REGARDS})[,.]?(?: +(?={_NAME})|(?=\n|$))|(?i:{_THANKS})[,!.]\s+(?={_NAME})"
+    rf"|(?<=\n)(?i:{_THANKS}) (?={_NAME}$))"
+)
 _NAME_LINE = re.compile(rf"\n\n[ \t]*+(?={_NAME}(?: [A-Z]\.| van| de| von)?(?: {_NAME}){{1,2}} *(?:\n|[,|] ))")
+_LAST_NAME_LINE = re.compile(rf"(?<=[.?!])\n\n?[-–~]? ?{_NAME}(?: {_NAME})?$")
 _CONTACT_DETAIL = re.compile(_CONTACT)
-_POSTSCRIPT = re.compile(r"\s(?:P\.? ?[SD]\b[.:]|PS\b|p\.s\.|ps:|N\.?B[.:]|(?i:edit|update):)")
+_POSTSCRIPT = re.compile(r"\s(?=[PpNEU])(?:P\.? ?[SD][.:]|P\.?S\b|p\.s\.|ps:|N\.?B[.:]|(?i:edit|update):)")
 _SENTENCE_WORD = re.compile(
     r"\?|(?<![\w@./])(?:I (?=[a-z])|(?i:my|is|are|was|not|cannot|can't|don't|doesn't|still|please|but|error)(?![\w@.]))"
 )
+_FUNCTION_WORD = re.compile(r"(?i)\b(?:the|it|also|this|that|we|you|no|when|after|since)\b")
 _DEVICE = re.compile(
     rf"(?<!\S)(?=[A-Z]|(?<![^\n])[a-z])(?i:(?:{_SENT_FROM}) (?:[\w-]{{1,20}} ){{0,3}}?"
     r"(?:iphone|ipad|ios|android|samsung|galaxy|blackberry|huawei|pixel|outlook|windows|mail|gmail|(?:smart)?phone|mobile))"
@@ -88,16 +122,19 @@ _DEVICE = re.compile(
     r"\.?[ \t]*+(?:<http\S{1,200}>)?(?=\n|$)"
 )
 _DISCLAIMER = re.compile(
-    rf"(?<!\S)(?=[A-Z])(?i:{_NOTICE}|(?:(?:important|notice|confidential): )?(?:{_THIS_MAIL})\b[^.?!]{{0,120}}?"
+    rf"(?<!\S)(?=[A-Z])(?i:{_NOTICE}|(?:(?:important|notice|confidential|disclaimer): )?"
+    rf"(?:{_THIS_MAIL})"
+    r"(?:(?:,| \(| (?:and|y|et|und|e|en) )[^.?!]{0,120}?|(?: (?!about|says)\w{1,20}){1,3} | may contain [^.?!]{0,40}?)"
     r"(?:confiden[tc]i[ae]l|privileged|intended (?:solely|only|for the)|vertraulich|riservat|vertrouwelijk|exclusivamente))"
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ii]ch|[Jj]e|[Ii]k|[Mm]ein|[Mm]eu|[Mm]ijn)\b")
 _LEGAL_TERM = re.compile(r"(?i)intended recipient|in error|notify the sender|prohibited|virus|liability")
-_FOOTER_HINT = re.compile(f"{_SENT_FROM}|{_THIS_MAIL}|{_NOTICE}")
 
-_VERB = re.compile(rf"(?:{_WROTE})\s?:|(?:{_WROTE_BEFORE_NAME})\s[^:]{{0,150}}:")
+_VERB = re.compile(rf"(?:{_WROTE}|{_WROTE_BEFORE_NAME})(?:\s?:|(?<=[bf])\s(?:[^:]|:\w){{0,150}}+:)")
 _OPENER = re.compile(r"(?<![^\s>])(?:On|El|Le|Am|Em|Il|Op) (?=[^\n]{0,30}\d|\w+day)")
-_TIME_OR_ADDRESS = re.compile(r"\d[:h]\d\d|\w@\w")
+_ADDRESS_OR_TIMESTAMP = re.compile(r"\w@\w|(?:\d{4}|\d/\d\d)\b.{1,12}\d[:h]\d\d|day, .{4,20} 20\d\d, ")
+_TIME = re.compile(r"\d[:h]\d\d")
+_TO_OR_SENT = re.compile(r"\s\*?(?:To|Para|À|Pour|An|A|Aan|Sent)\s?:")
 _FIELDS = re.compile(
     r"(?:From|De|Von|Da|Van)\s?:\*?\s"
     r"(?>.{1,200}?\s\*?(?:Sent|Date|Enviad[oa](?: el| em)?|Fecha|Envoyé|Gesendet|Datum|Data|Inviato|Verzonden)\s?:)"
@@ -109,20 +146,21 @@ _RULE = re.compile(rf"(?i:--[ ]?(?:(?P<forward>{_FORWARDED})|{_ORIGINAL}) ?--+)|
 _QUOTED_LINE = re.compile(r"^[ \t]*+>.*\n?", re.MULTILINE)
 _QUOTE_MARKS = re.compile(r"^[ \t]*+> ?", re.MULTILINE)
 _POINTER = re.compile(
-    r"(?i)\b(?:fyi|fwd?|forward(?:ing|ed)|below|inline|abajo|reenv[ií]o|ci-dessous|unten|abaixo|sotto|hieronder)\b|:$"
+    r"(?i)\b(?:fyi|fwd?|forward(?:ing|ed)|(?:see|answers|comments|replies|message|e?mail)\b.{0,20} below"
+    r"|inline|abajo|reenv[ií]o|ci-dessous|unten|abaixo|sotto|hieronder)\b|:$"
 )
 _LETTER = re.compile(r"[^\W\d_]")
 
 
-def split_mail(text: str, is_mail: bool = False) -> tuple[str, list[str]]:
+def split_mail(text: str, hints: Hints, is_mail: bool) -> tuple[str, list[str]]:
     """The message and the parts set aside. If nothing would be left, the text is its own message."""
     own: list[str] = []
     aside: list[str] = []
     rest = text.replace("\r\n", "\n").replace("\xa0", " ")
     for _ in range(MAX_MESSAGES):
-        message, header, subject, rest = _split_quote(rest)
+        message, header, subject, rest = _split_quote(rest) if hints.quote else (rest, "", "", "")
         aside.append(header)
-        message = _trim(message, aside, is_mail or any(aside))
+        message = _trim(message, aside, hints, is_mail or any(aside))
         own.append(message)
         if not (rest.strip() and (is_forward(header) or needs_quote(message))):
             aside += subject, rest
@@ -145,38 +183,45 @@ def needs_quote(message: str) -> bool:
     if len(message.split(maxsplit=MAX_NOTE_WORDS)) > MAX_NOTE_WORDS:
         return False
     message = message.strip()
-    is_courtesy = _GREETING.fullmatch(message + "\n") or not _without_signature("\n" + message, [])
+    is_courtesy = _GREETING.fullmatch(message + "\n") or (
+        _CLOSING.match(message) and not _without_signature("\n" + message, [], inline=True)
+    )
     return bool(is_courtesy or not _LETTER.search(message) or _POINTER.search(message))
 
 
 def find_attribution(text: str) -> tuple[int, int] | None:
-    """The span of the first "On <date>, <sender> wrote:". History books have neither its time, address nor ">"."""
+    """The span of the first "On <date>, <sender> wrote:". Prose lacks its timestamp, address or ">"."""
     for verb in _VERB.finditer(text):
         openers = list(_OPENER.finditer(text, max(verb.start() - 200, 0), verb.start()))
         if not openers:
             continue
         start, end = openers[-1].start(), verb.end()
-        after = text[end : end + 10]
-        if text.count("\n", start, end) <= 2 and (
-            _TIME_OR_ADDRESS.search(text, start, end) or after.lstrip().startswith(">")
-        ):
+        after = text[end : end + 10].lstrip(" ")
+        is_header = (
+            after.lstrip().startswith(">")
+            or _ADDRESS_OR_TIMESTAMP.search(text, start, end)
+            or (after.startswith("\n") and _TIME.search(text, start, end))
+        )
+        if is_header and text.count("\n", start, end) <= 2:
             return start, end
     return None
 
 
 def _split_quote(text: str) -> tuple[str, str, str, str]:
-    """The newest message with its inline answers, the header of what it quotes, that header's subject, and the quote."""
-    if ":" not in text and "--" not in text:
-        return text, "", "", ""
+    """The newest message with its inline answers, and the header, subject and text of what it quotes."""
     attribution = find_attribution(text)
     start, end = attribution or (len(text), len(text))
     subject = ""
     rule, fields = _RULE.search(text, 0, start), _FIELDS.search(text, 0, start)
+    if fields and fields.start() and not (rule or _TO_OR_SENT.search(fields[0])):
+        fields = None  # A contact form writes these above the message itself.
     if first := min(filter(None, (rule, fields)), key=re.Match.start, default=None):
         start, end = first.span()
         if fields and not _LETTER.search(text, end, fields.start()):
             end, subject = fields.end(), fields["subject"] or ""
-    message, header, quote = text[:start].rstrip("-_*> \n") if end > start else text, text[start:end], text[end:]
+    if start == end:
+        return text, "", "", ""
+    message, header, quote = text[:start].rstrip("-_*> \n"), text[start:end], text[end:]
     if quote.lstrip().startswith(">") and "\n" in quote.lstrip() + quote[:3]:
         answers = _QUOTED_LINE.sub("\n", quote)
         quote = _QUOTE_MARKS.sub("", "".join(_QUOTED_LINE.findall(quote)))
@@ -185,27 +230,30 @@ def _split_quote(text: str) -> tuple[str, str, str, str]:
     return message, header, subject, quote
 
 
-def _trim(message: str, aside: list[str], is_mail: bool) -> str:
+def _trim(message: str, aside: list[str], hints: Hints, is_mail: bool) -> str:
     """A message without its greeting, signature and footers, which are added to `aside`."""
     count = len(aside)
     if greeting := _GREETING.match(message):
         aside.append(greeting[0])
         message = message[greeting.end() :]
-    message = _without_footers(message, aside).strip()
-    postscript = _POSTSCRIPT.search(message)
+    message = (_without_footers(message, aside) if hints.footer else message).strip()
+    postscript = _POSTSCRIPT.search(message, max(len(message) - 2 * MAX_SIGNATURE_CHARACTERS, 0))
     cut = postscript.start() if postscript else len(message)
-    body = _without_signature(message[:cut].rstrip(), aside)
+    body = _without_signature(message[:cut].rstrip(), aside, hints.inline_closing)
+    if greeting and (name := _LAST_NAME_LINE.search(body, max(len(body) - 70, 0))):
+        aside.append(name[0])
+        body = body[: name.start()]
     message = f"{body}\n\n{message[cut:].lstrip()}" if postscript else body
     inline = None if greeting else _INLINE_GREETING.match(message)
-    if inline and (is_mail or len(aside) > count or inline["addressee"]):
+    # People also open a chat message or a title in this way, so it takes an addressee or another mail part.
+    is_addressed = inline and inline["addressee"] not in ("", " there") and not inline[0].startswith("Hey")
+    if inline and (is_addressed or is_mail or len(aside) > count):
         aside.append(inline[0])
         message = message[inline.end() :]
     return message
 
 
 def _without_footers(message: str, aside: list[str]) -> str:
-    if not _FOOTER_HINT.search(message.lower()):
-        return message
     kept: list[str] = []
     in_disclaimer = False
     for paragraph in message.split("\n\n"):
@@ -221,14 +269,12 @@ def _without_footers(message: str, aside: list[str]) -> str:
     return "\n\n".join(kept)
 
 
-def _without_signature(message: str, aside: list[str]) -> str:
+def _without_signature(message: str, aside: list[str], inline: bool) -> str:
     """A signature runs from a closing, or from a name above contact details, to the next sentence or the end."""
     tail = max(len(message) - MAX_SIGNATURE_CHARACTERS, 0)
-    closings = [
-        closing
-        for pattern in (_CLOSING_LINE, _INLINE_CLOSING, _NAME_LINE)
-        for closing in pattern.finditer(message, tail)
-    ]
+    closings = [*_CLOSING_LINE.finditer(message, tail), *_NAME_LINE.finditer(message, tail)]
+    if inline:
+        closings += _INLINE_CLOSING.finditer(message, tail)
     for closing in sorted(closings, key=re.Match.start):
         lines = [line for line in message[closing.end() :].split("\n") if line.strip()]
         count = next((number for number, line in enumerate(lines) if not _is_signature_line(line)), len(lines))
@@ -238,7 +284,10 @@ def _without_signature(message: str, aside: list[str]) -> str:
         if closing.re is _NAME_LINE and not (1 < count == len(lines) and _CONTACT_DETAIL.search(signature)):
             continue
         aside.append(f"{closing[0]}\n{signature}")
-        return "\n\n".join(filter(None, (message[: closing.start()].rstrip(), "\n".join(lines[count:]))))
+        rest = []
+        for line in lines[count:]:
+            (aside if _CONTACT_DETAIL.search(line) and _is_signature_line(line) else rest).append(line)
+        return "\n\n".join(filter(None, (message[: closing.start()].rstrip(), "\n".join(rest))))
     return message
 
 
@@ -251,7 +300,7 @@ def _count_lower_case(line: str) -> tuple[int, int]:
 
 def _is_signature_line(line: str) -> bool:
     lower, other = _count_lower_case(line)
-    is_sentence = lower > other and (lower > 4 or line.rstrip()[-1] in ".!:")
+    is_sentence = lower > other and (lower > 3 or line.rstrip()[-1] in ".!:" or _FUNCTION_WORD.search(line))
     return not (is_sentence or _SENTENCE_WORD.search(line))
 
 

@@ -6,6 +6,7 @@ import threading
 from collections import Counter
 from collections.abc import Mapping
 from enum import Enum
+from functools import lru_cache
 from html.entities import html5
 
 from lxml import etree
@@ -28,18 +29,25 @@ _KNOWN = (_BLOCKS | _HIDDEN | _EMPTY) | _names(
 )
 _END_IS_OPTIONAL = _names("dd dt li p td th tr")
 _NAMESPACE = re.compile(r"(?:jats|mml|ns\d|st\d|[movw]):")
-_MAIL_CONTAINER = re.compile(
-    r"gmail_(?:signature|attr)|moz-(?:signature|cite-prefix)|yahoo_quoted|protonmail_(?:quote|signature)"
-    r"|(?:^| |x_)(?:Signature|AppleMailSignature|ms-outlook-mobile-signature|mail-editor-reference-message-container)\b"
-)
-MAX_DEPTH = 500  # Deeper tags become spaces, since the parser searches its stack for each end tag.
+_FLAGS = {
+    "hidden": re.compile(r"display: ?none"),
+    "pre": re.compile(r"white-space: ?pre"),
+    "gmail": re.compile("gmail_quote"),
+    "mail": re.compile(
+        r"gmail_(?:signature|attr)|moz-(?:signature|cite-prefix)|yahoo_quoted|protonmail_(?:quote|signature)"
+        r"""|type=["']?cite|(?:id|class)=["']?(?:x_)?(?:AppleMail|ms-outlook-mobile-)?[Ss]ignature\b"""
+        r"|mail-editor-reference-message-container"
+    ),
+}
+MAX_DEPTH = 500  # Deeper tags are flattened, since the parser searches its stack for each end tag.
 
-# A comment or declaration, or a tag. Attributes count only if one has a value: "a<b and c>d" holds no tag.
+# A comment or declaration, or a tag. Its first attribute must have a value: "a<b and c>d" holds no tag.
 _TAG = re.compile(
-    r"""<(?:!--|!\[|(?i:!doctype|\?xml)
-    |(/?)([A-Za-z][\w:-]*+)(\s(?=[^<>]*=|nowrap|noshade|hidden)(?:="[^"<]*+"|[^<>])*+|\s*+/?)>)""",
+    r"""<(?:!--|!\[(?=if|endif)|(?i:!doctype|\?xml)|(/?)([A-Za-z][\w:-]*+)
+    (\s++(?:[A-Za-z][\w:-]++(?=\s*+=)|nowrap|noshade|hidden|itemscope|data-)(?:="[^"<]*+"|[^<>])*+|\s*+/?)>)""",
     re.VERBOSE,
 )
+_CUT_OFF_TAG = re.compile(r'<[a-z]+ [a-z]+="[^>]*$')
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
 _ESCAPED_TAG = re.compile(r"&(amp;)?(?:lt|#0?60|#x3[cC]);")
 _ESCAPE = re.compile(r"&(?:lt|gt|amp|quot|apos|#0?(?:34|38|39|60|62)|#x(?:2[267]|3[cCeE]));")
@@ -92,6 +100,7 @@ def _source(text: str) -> str | None:
     tags = list(_TAG.finditer(text))
     counts = Counter([(tag[1], tag[2].lower()) for tag in tags if tag[2]])
     parts, done, depth, is_markup, has_layout = [], 0, 0, False, False
+    unclosed: dict[str, int] = {}
     last_comment_end = text.rfind("-->")
     for tag in tags:
         start, end = tag.span()
@@ -109,36 +118,54 @@ def _source(text: str) -> str | None:
         else:
             name = name.lower()
             opened, closed = counts.get(("", name), 0), counts.get(("/", name), 0)
-            prefix = _NAMESPACE.match(name) if ":" in name else None
-            is_known = bool(prefix) or name in _KNOWN
-            if prefix:
-                name = "span" if name == "o:p" else name[prefix.end() :]
-            if not (is_known or (opened and closed)):
+            name, is_known, nesting, written = _read_tag(slash, name, attributes)
+            if not (is_known or closed or (nesting == 0 and "=" in attributes and is_markup)):
                 continue
-            if opened != closed and _is_mention(tag, name, opened, closed, len(tags)):
+            if opened != closed and (not (is_known or opened) or _is_mention(tag, name, opened, closed, len(tags))):
                 continue
             if len(tags) == 2 and tags[0].end() == tags[1].start() and name not in _EMPTY and " <" in text:
                 continue  # "What is <b></b> for?"
-            is_markup |= is_known
+            # A stray "<B>" or "<HR>", as in an encoded file, does not make a text markup.
+            is_markup |= is_known and bool(
+                (opened and closed) or not start or tag[2].islower() or name == "br" or (name == "p" and opened > 1)
+            )
             has_layout |= name in _BLOCKS or name == "br"
-            if name not in _EMPTY and not attributes.endswith("/"):
-                depth = max(depth - 1, 0) if slash and opened else depth + (not slash)
+            if nesting > 0 or unclosed.get(name):
+                unclosed[name] = unclosed.get(name, 0) + nesting
+                depth += nesting
             if name == "title" and ("/", "head") in counts:
-                name = "style"  # A page's title is hidden, unlike a JATS section's.
-            elif name in ("title", "textarea", "iframe", "html", "body"):
-                name = "section"  # The parser reads the first three as raw text, and stops after the others.
-            elif name == "break" or (slash and name == "br"):
-                slash, name = "", "br"
-            written = f"<{slash}{name}{attributes}>"
-            if depth > MAX_DEPTH and name not in _EMPTY | _END_IS_OPTIONAL:
-                written = " "
+                written = f"<{slash}style>"  # A page's title is hidden, unlike a JATS section's.
+            elif depth > MAX_DEPTH and name not in _HIDDEN:
+                written = "<br><br>" if name in _BLOCKS or name == "br" else ""
         parts += text[done:start].replace("&", "&amp;").replace("<", "&lt;"), written
         done = end
     if not is_markup:
         return None
-    parts.append(text[done:].replace("&", "&amp;").replace("<", "&lt;"))
+    cut_off = _CUT_OFF_TAG.match(text, max(text.rfind("<"), done))
+    parts.append(text[done : cut_off.start() if cut_off else None].replace("&", "&amp;").replace("<", "&lt;"))
     # Plain text with a few inline tags keeps its own line breaks.
     return ("<html>" if has_layout else "<pre>") + "".join(parts)
+
+
+@lru_cache(maxsize=1024)
+def _read_tag(slash: str, name: str, attributes: str) -> tuple[str, bool, int, str]:
+    """A tag's plain name, whether it is known, its change of depth, and the tag with only the flags that we render."""
+    prefix = _NAMESPACE.match(name)
+    if prefix:
+        name = "span" if name == "o:p" else name[prefix.end() :]
+    is_empty = name in _EMPTY or attributes.endswith("/")
+    # The parser would read the first three as raw text, and stop after the next two.
+    written = "section" if name in ("title", "textarea", "iframe", "html", "body") else name
+    if name in ("br", "break"):
+        slash, written = "", "br"
+    flags = "".join(f" {flag}" for flag, pattern in _FLAGS.items() if pattern.search(attributes))
+    end = f"</{written}>" if is_empty and name not in _EMPTY else ""
+    return (
+        name,
+        bool(prefix) or name in _KNOWN,
+        0 if is_empty else -1 if slash else 1,
+        f"<{slash}{written}{flags}>{end}",
+    )
 
 
 def _is_mention(tag: re.Match[str], name: str, opened: int, closed: int, tag_count: int) -> bool:
@@ -149,13 +176,16 @@ def _is_mention(tag: re.Match[str], name: str, opened: int, closed: int, tag_cou
         return not opened and before.endswith(" ") and bool(after)
     if opened < closed:
         return False
+    if before.endswith("<code>") and not closed:
+        return True
     stands_alone = not after.isalnum() and after != "<" and (not before or before[-1] in " \n\"'(`")
     if name in _EMPTY or tag[3].endswith("/"):
-        if "=" in tag[3] or name in ("br", "hr", "break") or tag[3].endswith("/"):
-            around = before + text[end : end + 40]
-            return stands_alone and not closed and (after == "?" or bool(_TALK_OF_TAGS.search(around)))
-        return True
-    if tag_count == 1 and (before or not after.isalnum()) and name != "p":
+        if not tag[3] and name not in ("br", "hr", "wbr"):
+            return True
+        is_lone = tag_count == 1 and name not in ("br", "hr", "break", "img")
+        is_discussed = after == "?" or _TALK_OF_TAGS.search(before + text[end : end + 40])
+        return stands_alone and not closed and bool(is_lone or is_discussed)
+    if tag_count == 1 and name != "p" and not (after.isalnum() and (tag[3] or not before)):
         return True
     if before[-1:].isalnum():
         return not (closed or tag[3] or after.isalnum() or name in _END_IS_OPTIONAL)
@@ -179,7 +209,7 @@ class _Renderer:
         self.states: list[tuple[Role, bool, bool]] = []
         self.is_hidden = self.keeps_lines = False
 
-    def start(self, name: str, attributes: Mapping[str, str]) -> None:
+    def start(self, name: str, flags: Mapping[str, str]) -> None:
         self.states.append((self.role, self.is_hidden, self.keeps_lines))
         if name in _BLOCKS:
             self.pieces.append("\n\n")
@@ -187,14 +217,11 @@ class _Renderer:
             self.pieces.append("\n")
         self.is_hidden |= name in _HIDDEN
         self.keeps_lines |= name == "pre"
-        if attributes:
-            style = attributes.get("style", "").replace(" ", "")
-            self.is_hidden |= "display:none" in style
-            self.keeps_lines |= "white-space:pre" in style
-            marks = f"{attributes.get('class', '')} {attributes.get('id', '')}"
+        if flags:
+            self.is_hidden |= "hidden" in flags
+            self.keeps_lines |= "pre" in flags
             # Inline answers stand between the blockquotes of Gmail's container, so it counts only if it has none.
-            is_quote = "gmail_quote" in marks and (name == "blockquote" or not self.has_blockquote)
-            if is_quote or attributes.get("type") == "cite" or _MAIL_CONTAINER.search(marks):
+            if "mail" in flags or ("gmail" in flags and (name == "blockquote" or not self.has_blockquote)):
                 self._switch(Role.MAIL)
         if name == "blockquote" and self.role is Role.BODY:
             self._switch(Role.BLOCKQUOTE)

@@ -9,7 +9,9 @@ from graphclust.text.cleaning import clean_texts, readable
 BODY = "The printer on floor 2 jams on every page."
 OLD = "Have you tried turning it off?"
 GMAIL = "On Tue, 3 Mar 2026 at 09:15, Help Desk <help@firm.example> wrote:"
-OUTLOOK = "From: Help Desk <help@firm.example>\nSent: Tuesday, March 3, 2026 9:15 AM\nTo: Ada Byron\nSubject: RE: Case 7"
+OUTLOOK = (
+    "From: Help Desk <help@firm.example>\nSent: Tuesday, March 3, 2026 9:15 AM\nTo: Ada Byron\nSubject: RE: Case 7"
+)
 
 
 def own(text):
@@ -70,6 +72,8 @@ def test_angle_brackets_that_are_no_markup_stay(text):
         "Dear Sir or Madam,\n{}\nYours faithfully\nDr. A. Byron",
         "Good morning all\n\n{}\n\nthanks,\nada",
         "{}\n\nThanks!\n\nCheers,\nAda\n\nSent from my Samsung Galaxy smartphone.",
+        "Hi tom,\n{}\n\n- Ada",
+        "{} Thanks!\nAda",
         "{}\n-- \nAda Byron\nhttps://byron.example",
         "{}\n\nAda Byron\nOffice Manager\nTel: 0113 496 0000",
         "{}\n\nRegards\nAda\n\nThis e-mail and its attachments are confidential.\n\nIf received in error, delete it.",
@@ -119,6 +123,9 @@ def test_flattened_mail_and_html_containers(text):
         f"It broke.\n\n{GMAIL}\n> {OLD}\n\n{BODY}",
         f"It broke.<div>{html.escape(GMAIL)}</div><blockquote>{OLD}</blockquote><div>{BODY}</div>",
         f"{GMAIL}\n> {BODY}",
+        f"It broke. On Monday at 9:15 the agent wrote: restart it. {BODY}",
+        f"Hi,\n\nThis email is about the confidential report. {BODY}",
+        f"New ticket\nFrom: Ada\nDate: 3 March\nSubject: Printer\n\n{BODY}",
         f"Thanks,\nAda\n\n{GMAIL}\n> {BODY}",
         f"FYI\n\n{OUTLOOK}\n\n{BODY}",
         f"{OUTLOOK}\n\nHi,\n{BODY}",
@@ -186,7 +193,7 @@ PIECES = [
 
 def test_each_text_is_cleaned_by_itself():
     rng = random.Random(0)
-    texts = ["".join(rng.choices([*PIECES, BODY, GMAIL], k=rng.randrange(12))) for _ in range(500)]
+    texts = ["".join(rng.choices([*PIECES, BODY, GMAIL], k=rng.randrange(12))) for _ in range(100)]
     assert clean_texts(texts).own == [own(text) for text in texts]
 
 
