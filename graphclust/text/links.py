@@ -51,7 +51,8 @@ def split_links(text: str) -> tuple[str, list[str]]:
         return PAUSE + link[0][len(address) :]
 
     # The full pattern is slow, so it sees only the words that hold a hint.
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for position in sorted([hint.start() for anchor in _ANCHORS for hint in anchor.finditer(text)]):
         if position >= done and (rest := _REST_OF_WORD.match(text, position)):
             start = max(text.rfind(" ", done, position), text.rfind("\n", done, position), done)

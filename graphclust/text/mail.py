@@ -125,7 +125,8 @@ _DISCLAIMER = re.compile(
     rf"(?<!\S)(?=[A-Z])(?i:{_NOTICE}|(?:(?:important|notice|confidential|disclaimer): )?"
     rf"(?:{_THIS_MAIL})"
     r"(?:(?:,| \(| (?:and|y|et|und|e|en) )[^.?!]{0,120}?|(?: (?!about|says)\w{1,20}){1,3} | may contain [^.?!]{0,40}?)"
-    r"(?:confiden[tc]i[ae]l|privileged|intended (?:solely|only|for the)|vertraulich|riservat|vertrouwelijk|exclusivamente))"
+    r"(?:confiden[tc]i[ae]l|privileged|intended (?:solely|only|for the)"
+    r"|vertraulich|riservat|vertrouwelijk|exclusivamente))"
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ii]ch|[Jj]e|[Ii]k|[Mm]ein|[Mm]eu|[Mm]ijn)\b")
 _LEGAL_TERM = re.compile(r"(?i)intended recipient|in error|notify the sender|prohibited|virus|liability")
@@ -143,8 +144,8 @@ _FIELDS = re.compile(
     re.DOTALL,
 )
 _RULE = re.compile(rf"(?i:--[ ]?(?:(?P<forward>{_FORWARDED})|{_ORIGINAL}) ?--+)|(?P<apple>Begin forwarded message:)")
-_QUOTED_LINE = re.compile(r"^[ \t]*+>.*\n?", re.MULTILINE)
-_QUOTE_MARKS = re.compile(r"^[ \t]*+> ?", re.MULTILINE)
+_QUOTE_MARKS = re.compile(r"^[ \t]*+(?:[|:]|[^\s>]{0,4}>) ?", re.MULTILINE)
+_QUOTED_LINE = re.compile(rf"{_QUOTE_MARKS.pattern}.*\n?", re.MULTILINE)
 _POINTER = re.compile(
     r"(?i)\b(?:fyi|fwd?|forward(?:ing|ed)|(?:see|answers|comments|replies|message|e?mail)\b.{0,20} below"
     r"|inline|abajo|reenv[ií]o|ci-dessous|unten|abaixo|sotto|hieronder)\b|:$"
@@ -222,7 +223,9 @@ def _split_quote(text: str) -> tuple[str, str, str, str]:
     if start == end:
         return text, "", "", ""
     message, header, quote = text[:start].rstrip("-_*> \n"), text[start:end], text[end:]
-    if quote.lstrip().startswith(">") and "\n" in quote.lstrip() + quote[:3]:
+    # Where quoted lines are marked, the others are inline answers.
+    is_marked = _QUOTE_MARKS.match(quote.lstrip()) if first else _QUOTE_MARKS.search(quote, 0, 200)
+    if is_marked and "\n" in quote:
         answers = _QUOTED_LINE.sub("\n", quote)
         quote = _QUOTE_MARKS.sub("", "".join(_QUOTED_LINE.findall(quote)))
         if answers.strip():
@@ -284,7 +287,7 @@ def _without_signature(message: str, aside: list[str], inline: bool) -> str:
         if closing.re is _NAME_LINE and not (1 < count == len(lines) and _CONTACT_DETAIL.search(signature)):
             continue
         aside.append(f"{closing[0]}\n{signature}")
-        rest = []
+        rest: list[str] = []
         for line in lines[count:]:
             (aside if _CONTACT_DETAIL.search(line) and _is_signature_line(line) else rest).append(line)
         return "\n\n".join(filter(None, (message[: closing.start()].rstrip(), "\n".join(rest))))

@@ -99,7 +99,8 @@ def _source(text: str) -> str | None:
         text = _CDATA.sub("", text)
     tags = list(_TAG.finditer(text))
     counts = Counter([(tag[1], tag[2].lower()) for tag in tags if tag[2]])
-    parts, done, depth, is_markup, has_layout = [], 0, 0, False, False
+    parts: list[str] = []
+    done, depth, is_markup, has_layout = 0, 0, False, False
     unclosed: dict[str, int] = {}
     last_comment_end = text.rfind("-->")
     for tag in tags:

@@ -123,6 +123,7 @@ def test_flattened_mail_and_html_containers(text):
         f"It broke.\n\n{GMAIL}\n> {OLD}\n\n{BODY}",
         f"It broke.<div>{html.escape(GMAIL)}</div><blockquote>{OLD}</blockquote><div>{BODY}</div>",
         f"{GMAIL}\n> {BODY}",
+        f"It broke.\n\n{GMAIL}\nBob said:\n| {OLD}\n\n{BODY}",
         f"It broke. On Monday at 9:15 the agent wrote: restart it. {BODY}",
         f"Hi,\n\nThis email is about the confidential report. {BODY}",
         f"New ticket\nFrom: Ada\nDate: 3 March\nSubject: Printer\n\n{BODY}",
