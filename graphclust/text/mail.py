@@ -1,0 +1,312 @@
+"""Greetings, signatures, disclaimers and quoted replies, in English and six other European languages.
+
+Every gap in a pattern is bounded, so that time is linear in the length of the text.
+"""
+
+import re
+from typing import NamedTuple
+
+MAX_MESSAGES = 5  # How far into a thread to look for content.
+MAX_SIGNATURE_CHARACTERS = 600
+MAX_NOTE_WORDS = 20  # A longer text above a quote is a message, even if it says "see below".
+
+_HELLO = (
+    "hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day)|to whom it may concern"
+    "|hola|buen[oa]s (?:d[ií]as|tardes|noches)|estimad[oa]s?|bonjour|bonsoir|salut|cher|chère|madame|monsieur"
+    "|hallo|guten (?:tag|morgen|abend)|sehr geehrter?|lieber?|olá|oi|bom dia|boa (?:tarde|noite)|prezad[oa]s?|car[oa]s?"
+    "|ciao|salve|buongiorno|buonasera|gentil[ei]|egregio|spettabile|beste|geachte|hoi|goede(?:morgen|middag|navond)"
+)
+_ADDRESSEE = (
+    "team|all|there|everyone|everybody|folks|guys|again|support|customer|service|care|help|desk|helpdesk|colleagues"
+    "|sirs?|madam|or|and|(?:mrs?|ms|dr|prof|sra?)\\.?|equipo|soporte|de|a|à|todos|tous|señor(?:es|a)?|monsieur|madame"
+    "|zusammen|und|damen|herren|equipe|pessoal|tutti|heer|mevrouw|allemaal|klantenservice|van"
+)
+# These say goodbye wherever they stand. The thanks below can also open a sentence.
+_REGARDS = (
+    "(?:(?:with )?(?:best|kind|kindest|warm|warmest|many) |thanks (?:and|&) (?:best |kind )?)?regards|best wishes"
+    "|(?:yours )?sincerely(?: yours)?|yours (?:faithfully|truly)|(?:un )?(?:cordial )?saludos?(?: cordiales)?"
+    "|atentamente|(?:bien )?cordialement|bien à vous|(?:sincères|meilleures) salutations"
+    "|(?:mit )?(?:freundliche|beste|viele|liebe|herzliche|schöne)n? gr(?:ü|ue)(?:ß|ss)en?|atenciosamente"
+    "|(?:com os )?(?:melhores )?cumprimentos"
+    "|(?:cordiali|distinti) saluti|(?:met )?vriendelijke groet(?:en)?|hoogachtend"
+)
+_THANKS = (
+    "(?:many )?(?:thanks|thank you)(?: (?:so|very) much| a lot)?(?: again| in advance| for your (?:help|time))?"
+    "|cheers|take care|thx|respectfully|all the best|(?:muchas )?gracias|merci(?: beaucoup| d['’]avance)?"
+    "|danke|vielen dank|gru(?:ß|ss)|mfg|(?:muito )?obrigad[oa]|abraços?|grazie(?: mille)?|saluti"
+    "|(?:alvast )?bedankt|groet(?:en|jes)?|mvg"
+)
+_BRIEF_CLOSING = "best|br|rgds|warmly|yours|lg|vg|--"  # Only on a line of their own.
+_SENT_FROM = (
+    "sent (?:from|via|with)|get outlook|enviado (?:desde|do|de)|envoyé (?:de|depuis)|von meinem|inviato da"
+    "|(?:verzonden|verstuurd) (?:vanaf|met|vanuit)"
+)
+_THIS_MAIL = (
+    "(?:this|the (?:information|contents?) (?:contained |transmitted )?(?:in|of) this) "
+    "(?:e-?mail|message|communication|transmission)|est[ea] (?:mensaje|correo|mensagem|e-?mail)"
+    "|ce (?:message|courriel|mail)|cet e-?mail|diese (?:e-?mail|nachricht)|quest[oa] (?:messaggio|e-?mail)"
+    "|dit (?:bericht|e-?mailbericht)|deze e-?mail"
+)
+_NOTICE = (
+    "confidentiality notice:|please consider the environment before printing|if you are not the intended recipient"
+    "|caution: this e-?mail originated"
+)
+_WROTE = "wrote|escribió|a écrit|escreveu|ha scritto"
+_WROTE_BEFORE_NAME = "schrieb|schreef"
+_SUBJECT = "Subject|Asunto|Objet|Betreff|Assunto|Oggetto|Onderwerp"
+_ORIGINAL = (
+    "original message|mensaje original|message d['’]origine|ursprüngliche nachricht|mensagem original"
+    "|messaggio originale|oorspronkelijk bericht"
+)
+_FORWARDED = (
+    "forwarded message|mensaje reenviado|message transféré|weitergeleitete nachricht|mensagem encaminhada"
+    "|messaggio inoltrato|doorgestuurd bericht"
+)
+_CONTACT = (
+    r"(?:[Tt][eé]l|[Pp]hone|[Mm]obile?|[Ff]ax)[.: ]{1,9}[+(\d]|\+\d[\d ().-]{8}|\w@[\w-]+\.|\d{3}[ .-]\d{4}"
+    r"| (?:Ltd|Inc|LLC|GmbH)\b"
+)
+
+
+class Hints(NamedTuple):
+    """Which of the slower searches can succeed in a text."""
+
+    quote: bool = True
+    footer: bool = True
+    inline_closing: bool = True
+
+
+# Prefilters for RE2: one for each of the hints, and one that every text with a mail part matches.
+HINT_PATTERNS = (
+    rf"(?:{_WROTE}|{_SUBJECT}|Sent)[^a-z]?:|{_WROTE_BEFORE_NAME}|(?i:{_ORIGINAL}|{_FORWARDED})",
+    rf"(?i:{_SENT_FROM}|{_THIS_MAIL}|{_NOTICE})",
+    rf"(?i:{_REGARDS})[,.]?(?:[ \xa0]+[A-ZÀ-Þ]|\s*$)|[^\n] (?i:{_REGARDS})|(?i:{_THANKS})[,!.]?[\s\xa0]+[A-ZÀ-Þ]",
+)
+MAIL_HINT = "|".join(
+    [
+        *HINT_PATTERNS,
+        rf"(?i:^\s*(?:{_HELLO})[\s\xa0,!:.]|\n\s*(?:{_REGARDS}|{_THANKS}|{_BRIEF_CLOSING})[ \t\xa0]*(?:[,.!\r\n]|$))",
+        rf"\n[^\n]*(?:{_CONTACT})",
+    ]
+)
+
+_NAME = r"[A-ZÀ-Þ][\w'’-]{0,30}+"
+_GREETING = re.compile(
+    rf"\s*+(?i:{_HELLO})(?:,?[ /]{{1,2}}(?!World|I\b)(?>(?i:{_ADDRESSEE})(?![\w-])|{_NAME})){{0,5}}"
+    r"(?: [a-z]{2,12}(?=,))?(?: ?[,!:.]*+[ \t]*+\n)"
+)
+_INLINE_GREETING = re.compile(
+    rf"\s*+(?i:{_HELLO}|madame, monsieur)(?P<addressee>(?:[ /](?!World)(?:(?i:{_ADDRESSEE})(?!\w)|{_NAME})){{0,4}})"
+    "[,!] "
+)
+_CLOSING = re.compile(f"{_REGARDS}|{_THANKS}", re.IGNORECASE)
+_CLOSING_LINE = re.compile(
+    rf"\n[ \t]*+(?=[^\n]{{2,45}}+(?:\n|$))(?i:{_REGARDS}|{_THANKS}|{_BRIEF_CLOSING})[ \t]*+[,.!]*+[ \t]*+(?=\n|$)"
+)
+_INLINE_CLOSING = re.compile(
+    rf"\s(?=[A-Z])(?:(?i:{_REGARDS})[,.]?(?: +(?={_NAME})|(?=\n|$))|(?i:{_THANKS})[,!.]\s+(?={_NAME})"
+    rf"|(?<=\n)(?i:{_THANKS}) (?={_NAME}$))"
+)
+_NAME_LINE = re.compile(rf"\n\n[ \t]*+(?={_NAME}(?: [A-Z]\.| van| de| von)?(?: {_NAME}){{1,2}} *(?:\n|[,|] ))")
+_LAST_NAME_LINE = re.compile(rf"(?<=[.?!])\n\n?[-–~]? ?{_NAME}(?: {_NAME})?$")
+_CONTACT_DETAIL = re.compile(_CONTACT)
+_POSTSCRIPT = re.compile(r"\s(?=[PpNEU])(?:P\.? ?[SD][.:]|P\.?S\b|p\.s\.|ps:|N\.?B[.:]|(?i:edit|update):)")
+_SENTENCE_WORD = re.compile(
+    r"\?|(?<![\w@./])(?:I (?=[a-z])|(?i:my|is|are|was|not|cannot|can't|don't|doesn't|still|please|but|error)(?![\w@.]))"
+)
+_FUNCTION_WORD = re.compile(r"(?i)\b(?:the|it|also|this|that|we|you|no|when|after|since)\b")
+_DEVICE = re.compile(
+    rf"(?<!\S)(?=[A-Z]|(?<![^\n])[a-z])(?i:(?:{_SENT_FROM}) (?:[\w-]{{1,20}} ){{0,3}}?"
+    r"(?:iphone|ipad|ios|android|samsung|galaxy|blackberry|huawei|pixel|outlook|windows|mail|gmail|(?:smart)?phone|mobile))"
+    r"(?: (?:[A-Z\d][\w-]{0,20}|for|para|pour|für|per|voor|on|device|smartphone|gesendet)){0,4}"
+    r"\.?[ \t]*+(?:<http\S{1,200}>)?(?=\n|$)"
+)
+_DISCLAIMER = re.compile(
+    rf"(?<!\S)(?=[A-Z])(?i:{_NOTICE}|(?:(?:important|notice|confidential|disclaimer): )?"
+    rf"(?:{_THIS_MAIL})"
+    r"(?:(?:,| \(| (?:and|y|et|und|e|en) )[^.?!]{0,120}?|(?: (?!about|says)\w{1,20}){1,3} | may contain [^.?!]{0,40}?)"
+    r"(?:confiden[tc]i[ae]l|privileged|intended (?:solely|only|for the)"
+    r"|vertraulich|riservat|vertrouwelijk|exclusivamente))"
+)
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ii]ch|[Jj]e|[Ii]k|[Mm]ein|[Mm]eu|[Mm]ijn)\b")
+_LEGAL_TERM = re.compile(r"(?i)intended recipient|in error|notify the sender|prohibited|virus|liability")
+
+_VERB = re.compile(rf"(?:{_WROTE}|{_WROTE_BEFORE_NAME})(?:\s?:|(?<=[bf])\s(?:[^:]|:\w){{0,150}}+:)")
+_OPENER = re.compile(r"(?<![^\s>])(?:On|El|Le|Am|Em|Il|Op) (?=[^\n]{0,30}\d|\w+day)")
+_ADDRESS_OR_TIMESTAMP = re.compile(r"\w@\w|(?:\d{4}|\d/\d\d)\b.{1,12}\d[:h]\d\d|day, .{4,20} 20\d\d, ")
+_TIME = re.compile(r"\d[:h]\d\d")
+_TO_OR_SENT = re.compile(r"\s\*?(?:To|Para|À|Pour|An|A|Aan|Sent)\s?:")
+_FIELDS = re.compile(
+    r"(?:From|De|Von|Da|Van)\s?:\*?\s"
+    r"(?>.{1,200}?\s\*?(?:Sent|Date|Enviad[oa](?: el| em)?|Fecha|Envoyé|Gesendet|Datum|Data|Inviato|Verzonden)\s?:)"
+    rf"(?:.{{1,500}}?\s\*?(?:{_SUBJECT})\s?:\*?(?:(?P<subject>[^\n]{{0,200}})\n(?:(?:To|Cc|Date): [^\n]*\n)*)?"
+    r"|(?<=Sent:).{1,80}?\sTo:)",
+    re.DOTALL,
+)
+_RULE = re.compile(rf"(?i:--[ ]?(?:(?P<forward>{_FORWARDED})|{_ORIGINAL}) ?--+)|(?P<apple>Begin forwarded message:)")
+_QUOTE_MARKS = re.compile(r"^[ \t]*+(?:[|:]|[^\s>]{0,4}>) ?", re.MULTILINE)
+_QUOTED_LINE = re.compile(rf"{_QUOTE_MARKS.pattern}.*\n?", re.MULTILINE)
+_POINTER = re.compile(
+    r"(?i)\b(?:fyi|fwd?|forward(?:ing|ed)|(?:see|answers|comments|replies|message|e?mail)\b.{0,20} below"
+    r"|inline|abajo|reenv[ií]o|ci-dessous|unten|abaixo|sotto|hieronder)\b|:$"
+)
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+def split_mail(text: str, hints: Hints, is_mail: bool) -> tuple[str, list[str]]:
+    """The message and the parts set aside. If nothing would be left, the text is its own message."""
+    own: list[str] = []
+    aside: list[str] = []
+    rest = text.replace("\r\n", "\n").replace("\xa0", " ")
+    for _ in range(MAX_MESSAGES):
+        message, header, subject, rest = _split_quote(rest) if hints.quote else (rest, "", "", "")
+        aside.append(header)
+        message = _trim(message, aside, hints, is_mail or any(aside))
+        own.append(message)
+        if not (rest.strip() and (is_forward(header) or needs_quote(message))):
+            aside += subject, rest
+            break
+        own.append(subject)
+    else:
+        own.append(rest)
+    aside = [part.strip() for part in aside if part.strip()]
+    kept = "\n\n".join(part.strip() for part in own if part.strip())
+    return (kept, aside) if aside and _LETTER.search(kept) else (text, [])
+
+
+def is_forward(text: str) -> bool:
+    rule = _RULE.search(text[:100])
+    return bool(rule and rule.lastgroup)
+
+
+def needs_quote(message: str) -> bool:
+    """Whether a message has no content but what it quotes: it is empty, a courtesy, or a note such as "see below"."""
+    if len(message.split(maxsplit=MAX_NOTE_WORDS)) > MAX_NOTE_WORDS:
+        return False
+    message = message.strip()
+    is_courtesy = _GREETING.fullmatch(message + "\n") or (
+        _CLOSING.match(message) and not _without_signature("\n" + message, [], inline=True)
+    )
+    return bool(is_courtesy or not _LETTER.search(message) or _POINTER.search(message))
+
+
+def find_attribution(text: str) -> tuple[int, int] | None:
+    """The span of the first "On <date>, <sender> wrote:". Prose lacks its timestamp, address or ">"."""
+    for verb in _VERB.finditer(text):
+        openers = list(_OPENER.finditer(text, max(verb.start() - 200, 0), verb.start()))
+        if not openers:
+            continue
+        start, end = openers[-1].start(), verb.end()
+        after = text[end : end + 10].lstrip(" ")
+        is_header = (
+            after.lstrip().startswith(">")
+            or _ADDRESS_OR_TIMESTAMP.search(text, start, end)
+            or (after.startswith("\n") and _TIME.search(text, start, end))
+        )
+        if is_header and text.count("\n", start, end) <= 2:
+            return start, end
+    return None
+
+
+def _split_quote(text: str) -> tuple[str, str, str, str]:
+    """The newest message with its inline answers, and the header, subject and text of what it quotes."""
+    attribution = find_attribution(text)
+    start, end = attribution or (len(text), len(text))
+    subject = ""
+    rule, fields = _RULE.search(text, 0, start), _FIELDS.search(text, 0, start)
+    if fields and fields.start() and not (rule or _TO_OR_SENT.search(fields[0])):
+        fields = None  # A contact form writes these above the message itself.
+    if first := min(filter(None, (rule, fields)), key=re.Match.start, default=None):
+        start, end = first.span()
+        if fields and not _LETTER.search(text, end, fields.start()):
+            end, subject = fields.end(), fields["subject"] or ""
+    if start == end:
+        return text, "", "", ""
+    message, header, quote = text[:start].rstrip("-_*> \n"), text[start:end], text[end:]
+    # Where quoted lines are marked, the others are inline answers.
+    is_marked = _QUOTE_MARKS.match(quote.lstrip()) if first else _QUOTE_MARKS.search(quote, 0, 200)
+    if is_marked and "\n" in quote:
+        answers = _QUOTED_LINE.sub("\n", quote)
+        quote = _QUOTE_MARKS.sub("", "".join(_QUOTED_LINE.findall(quote)))
+        if answers.strip():
+            message = f"{message}\n\n{answers.strip()}"
+    return message, header, subject, quote
+
+
+def _trim(message: str, aside: list[str], hints: Hints, is_mail: bool) -> str:
+    """A message without its greeting, signature and footers, which are added to `aside`."""
+    count = len(aside)
+    if greeting := _GREETING.match(message):
+        aside.append(greeting[0])
+        message = message[greeting.end() :]
+    message = (_without_footers(message, aside) if hints.footer else message).strip()
+    postscript = _POSTSCRIPT.search(message, max(len(message) - 2 * MAX_SIGNATURE_CHARACTERS, 0))
+    cut = postscript.start() if postscript else len(message)
+    body = _without_signature(message[:cut].rstrip(), aside, hints.inline_closing)
+    if greeting and (name := _LAST_NAME_LINE.search(body, max(len(body) - 70, 0))):
+        aside.append(name[0])
+        body = body[: name.start()]
+    message = f"{body}\n\n{message[cut:].lstrip()}" if postscript else body
+    inline = None if greeting else _INLINE_GREETING.match(message)
+    # People also open a chat message or a title in this way, so it takes an addressee or another mail part.
+    is_addressed = inline and inline["addressee"] not in ("", " there") and not inline[0].startswith("Hey")
+    if inline and (is_addressed or is_mail or len(aside) > count):
+        aside.append(inline[0])
+        message = message[inline.end() :]
+    return message
+
+
+def _without_footers(message: str, aside: list[str]) -> str:
+    kept: list[str] = []
+    in_disclaimer = False
+    for paragraph in message.split("\n\n"):
+        notice = _DISCLAIMER.search(paragraph)
+        start = 0 if in_disclaimer and _LEGAL_TERM.search(paragraph) else notice.start() if notice else len(paragraph)
+        follows_text = bool(kept or start)
+        in_disclaimer = start < len(paragraph) and follows_text and not _FIRST_PERSON.search(paragraph, start)
+        if in_disclaimer:
+            aside.append(paragraph[start:])
+            paragraph = paragraph[:start]
+        aside += _DEVICE.findall(paragraph)
+        kept.append(_DEVICE.sub("\n", paragraph))
+    return "\n\n".join(kept)
+
+
+def _without_signature(message: str, aside: list[str], inline: bool) -> str:
+    """A signature runs from a closing, or from a name above contact details, to the next sentence or the end."""
+    tail = max(len(message) - MAX_SIGNATURE_CHARACTERS, 0)
+    closings = [*_CLOSING_LINE.finditer(message, tail), *_NAME_LINE.finditer(message, tail)]
+    if inline:
+        closings += _INLINE_CLOSING.finditer(message, tail)
+    for closing in sorted(closings, key=re.Match.start):
+        lines = [line for line in message[closing.end() :].split("\n") if line.strip()]
+        count = next((number for number, line in enumerate(lines) if not _is_signature_line(line)), len(lines))
+        signature = "\n".join(lines[:count])
+        if lines and not (count and _is_name(lines[0], closing.re is _CLOSING_LINE and "," in closing[0])):
+            continue
+        if closing.re is _NAME_LINE and not (1 < count == len(lines) and _CONTACT_DETAIL.search(signature)):
+            continue
+        aside.append(f"{closing[0]}\n{signature}")
+        rest: list[str] = []
+        for line in lines[count:]:
+            (aside if _CONTACT_DETAIL.search(line) and _is_signature_line(line) else rest).append(line)
+        return "\n\n".join(filter(None, (message[: closing.start()].rstrip(), "\n".join(rest))))
+    return message
+
+
+def _count_lower_case(line: str) -> tuple[int, int]:
+    """How many of a line's words are in lower case, and how many are not."""
+    words = line.split()
+    lower = sum(word.islower() and word.rstrip(".,!:").isalpha() for word in words)
+    return lower, len(words) - lower
+
+
+def _is_signature_line(line: str) -> bool:
+    lower, other = _count_lower_case(line)
+    is_sentence = lower > other and (lower > 3 or line.rstrip()[-1] in ".!:" or _FUNCTION_WORD.search(line))
+    return not (is_sentence or _SENTENCE_WORD.search(line))
+
+
+def _is_name(line: str, is_expected: bool) -> bool:
+    lower, other = _count_lower_case(line)
+    return lower < other or lower + other <= 1 + is_expected
