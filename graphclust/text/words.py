@@ -19,17 +19,19 @@ import regex
 from graphclust.model.errors import InputError
 from graphclust.model.ragged import offsets_of, tally
 from graphclust.runtime.kernels import in_parallel, kernel
+from graphclust.text.coded_terms import END_OF_TEXT, IS_WORD_BYTE, LETTER_NAMES, SEPARATOR, cased_letter, coded_span
 
 PAUSE = 0  # The word number of punctuation. No phrase runs across it.
 
-_END_OF_TEXT = 0xFF  # Never part of UTF-8.
 _BATCH_CHARACTERS = 4_000_000
 _JOINERS = "-'_"
-_IS_WORD_BYTE = np.array([byte != _END_OF_TEXT and (byte > 127 or chr(byte).isalnum()) for byte in range(256)])
 _IS_JOINER = np.array([chr(byte) in _JOINERS for byte in range(256)])
-_PLUS, _HASH, _SPACE, _NEWLINE, _FULL_STOP = b"+# \n."
+_PLUS, _HASH, _SPACE, _NEWLINE, _FULL_STOP, _NINE = b"+# \n.9"
 _JOINT_OF_LAST_BYTE = bytes(byte if _IS_JOINER[byte] else _SPACE for byte in range(256))
 _WITHOUT_JOINER = pc.TrimOptions(_JOINERS)
+_MAX_MARK_BYTES = 3
+# Typographic signs would hide a coded term from the kernel, which knows only those of ASCII.
+_PLAIN_SIGNS = {"\u2010": "-", "\u2011": "-", "\u00a0": " "} | dict.fromkeys("“”„«»—…", '"')
 
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
 
@@ -46,7 +48,7 @@ _WORD_OR_PAUSE = regex.compile(
 class Words:
     """Texts as runs of word numbers. Each text ends with a PAUSE."""
 
-    spellings: list[str]  # word -> its letters as they were typed
+    spellings: list[str]  # word -> its letters as they were typed. A coded term is one word.
     joints: list[str]  # word -> what came between it and the next: a space, a hyphen, nothing...
     sequence: np.ndarray
     offsets: np.ndarray  # text -> where it starts in `sequence`
@@ -67,6 +69,7 @@ def split_words(texts: Sequence[str]) -> Words:
     joints = list(data[ends[1:] - 1].tobytes().translate(_JOINT_OF_LAST_BYTE).decode())
     beyond_ascii = dict.fromkeys((ends.searchsorted((data > 127).nonzero()[0], "right") - 1).tolist())
     compound = [piece for piece in beyond_ascii if not spellings[piece].isalnum() or _UNSPACED.search(spellings[piece])]
+    compound = [piece for piece in compound if not SEPARATOR.search(spellings[piece])]
     spellings[:2] = "", ""
     word_counts = np.ones(len(pieces), np.int64)
     number: dict[tuple[str, str], int] = {("", " "): PAUSE}
@@ -113,7 +116,9 @@ def _numbered_pieces(texts: Sequence[str]) -> tuple[pa.StringArray, np.ndarray]:
 def _cut_pieces(texts: Sequence[str]) -> pa.DictionaryArray:
     texts = [_ENTITY.sub(_decoded, text) if "&" in text else text for text in texts]
     try:
-        data = bytes([_END_OF_TEXT]).join([*map(str.encode, texts), b""])
+        data = bytes([END_OF_TEXT]).join(
+            [*((text if text.isascii() else _plain(text)).encode() for text in texts), b""]
+        )
     except UnicodeEncodeError as error:
         broken = error.object[max(error.start - 20, 0) : error.end]
         raise InputError(f"A text holds half of a Unicode character, at the end of {broken!a}.") from None
@@ -132,6 +137,12 @@ def _decoded(entity: re.Match[str]) -> str:
     return " " if decoded.isspace() else decoded
 
 
+def _plain(text: str) -> str:
+    for sign, plain in _PLAIN_SIGNS.items():
+        text = text.replace(sign, plain)
+    return text
+
+
 def _split_piece(piece: str, last_joint: str) -> list[tuple[str, str]]:
     """The (spelling, joint) of each word in a piece. Punctuation has no spelling."""
     parts = []
@@ -141,6 +152,8 @@ def _split_piece(piece: str, last_joint: str) -> list[tuple[str, str]]:
 
             *leading, word = WordBreaker(word, "en")  # ICU picks its dictionary by script, not by locale.
             parts += [(segment, "") for segment in leading]
+        elif word in LETTER_NAMES:  # as in °C
+            word = word.lower()
         parts.append((word, joint or " "))
     if parts and parts[-1][0]:
         parts[-1] = (parts[-1][0], last_joint)
@@ -151,19 +164,32 @@ def _split_piece(piece: str, last_joint: str) -> list[tuple[str, str]]:
 def _cut(data: np.ndarray, letters: np.ndarray, ends: np.ndarray) -> int:
     """Append each piece to `letters`: a word with its joiner, a full stop for a pause, a newline for an end."""
     count = filled = 2
-    position = line_breaks = 0
+    position = line_breaks = coded_until = 0
     while position < len(data):
         byte = data[position]
-        if _IS_WORD_BYTE[byte]:
-            while _IS_WORD_BYTE[byte]:
+        if IS_WORD_BYTE[byte]:
+            start = position
+            while IS_WORD_BYTE[byte]:
                 letters[filled] = byte
                 filled, position = filled + 1, position + 1
                 byte = data[position]
+            may_be_mark = position - start == 1 or data[start] <= _NINE or data[start - 1] == _FULL_STOP
+            if may_be_mark and position - start <= _MAX_MARK_BYTES and byte != _PLUS and byte != _HASH:
+                first, last = coded_span(data, start, position)
+                if last - first > position - start and first >= coded_until:
+                    count -= _pieces_between(data, first, start)
+                    filled = ends[count]
+                    for at in range(first, last):
+                        letters[filled] = data[at]
+                        filled += 1
+                    position, coded_until, byte = last, last, data[last]
+                elif position - start == 1:
+                    letters[filled - 1] = cased_letter(data, start)
             kept = 0  # What follows and belongs to the word: a joiner, or the signs of "C++" and "C#".
             if _IS_JOINER[byte]:
-                kept = 1 if _IS_WORD_BYTE[data[position + 1]] else 0
+                kept = 1 if IS_WORD_BYTE[data[position + 1]] else 0
             elif byte == _HASH:
-                kept = 0 if _IS_WORD_BYTE[data[position + 1]] or filled - ends[count] > 1 else 1
+                kept = 0 if IS_WORD_BYTE[data[position + 1]] or filled - ends[count] > 1 else 1
             elif byte == _PLUS and data[position + 1] == _PLUS:
                 kept = 2
             for _ in range(kept):
@@ -174,13 +200,24 @@ def _cut(data: np.ndarray, letters: np.ndarray, ends: np.ndarray) -> int:
             position += 1
             line_breaks += byte == _NEWLINE
             is_pause = byte > _SPACE or line_breaks > 1
-            if byte != _END_OF_TEXT and (not is_pause or letters[filled - 1] == _FULL_STOP):
+            if byte != END_OF_TEXT and (not is_pause or letters[filled - 1] == _FULL_STOP):
                 continue
-            letters[filled] = _NEWLINE if byte == _END_OF_TEXT else _FULL_STOP
+            letters[filled] = _NEWLINE if byte == END_OF_TEXT else _FULL_STOP
             filled += 1
         count += 1
         ends[count] = filled
     return count
+
+
+@kernel
+def _pieces_between(data: np.ndarray, first: int, mark: int) -> int:
+    """How many pieces were cut from the part of a coded term that comes before its mark."""
+    if data[first] == _FULL_STOP:  # The dot of .NET is a piece only if no other punctuation came before it.
+        return int(data[first - 1] == _SPACE and IS_WORD_BYTE[data[first - 2]])
+    pieces = 0
+    for byte in data[first:mark]:
+        pieces += (not IS_WORD_BYTE[byte]) + (byte == _FULL_STOP)
+    return pieces
 
 
 @kernel

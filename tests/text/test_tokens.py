@@ -22,7 +22,7 @@ def spelt(text):
         ("Hello, world", ["Hello", ".", "world"]),
         ("C++ or C# in a+b", ["C++", "or", "C#", "in", "a", ".", "b"]),
         ("state-of-the-art don't", ["state", "of", "the", "art", "don", "t"]),
-        ("«L’été» à\u00a0Noël", [".", "L", "été", ".", "à", "Noël"]),
+        ("¡L’été» à\u00a0Noël", [".", "L", "été", ".", "à", "Noël"]),
         ("हिन्दी भाषा", ["हिन्दी", "भाषा"]),
         ("one\r\ntwo\r\n\r\nthree", ["one", "two", ".", "three"]),
         ("nul\0byte", ["nul", "byte"]),
