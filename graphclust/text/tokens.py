@@ -9,6 +9,7 @@ import numpy as np
 import regex
 
 from graphclust.model.ragged import best_in_each, tally
+from graphclust.text.coded_terms import term_forms
 from graphclust.text.language import detect_language, language_code, stem, stop_words
 from graphclust.text.words import PAUSE, Words, split_words
 
@@ -67,7 +68,7 @@ def stems_of(spellings: list[str], language: str) -> list[str]:
 
 
 def _stems_of(spellings: list[str], language: str) -> list[str]:
-    folded = fold(spellings)
+    folded = fold(term_forms(spellings))
     usable = [
         word
         for word in set(folded) - stop_words(language)
