@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from graphclust.model.parameters import Parameter
+from graphclust.text.coded_terms import query_readings
 from graphclust.text.counts import TermCounts
 from graphclust.text.selection import only_terms
 from graphclust.text.tokens import NO_STEM, NO_TERM, Tokens, stems_of, tokenize
@@ -27,11 +28,16 @@ def terms_of(texts: Sequence[str], vocabulary: list[str], language: str) -> list
         return at if vocabulary[at : at + 1] == [term] else NO_TERM
 
     def terms_in(text: str) -> list[str]:
-        if (
-            text.isascii() and text.replace(" ", "").isalnum()
-        ):  # Most queries, for which the tokeniser is slow to start.
-            return list(set(stems_of(text.split(), language)) - {NO_STEM})
-        return tokenize([text], language).terms
+        words = text.split()
+        # Most queries, for which the tokeniser is slow to start.
+        if text.isascii() and all(len(word) > 1 and word.isalpha() for word in words):
+            return list(set(stems_of(words, language)) - {NO_STEM}) if words else []
+        terms, (coded, names) = tokenize([text], language).terms, query_readings(text)
+        stems = stems_of(coded, language)
+        known = {spelling: term for spelling, term in zip(coded, stems, strict=False) if place(term) != NO_TERM}
+        marks = " ".join(known).upper().split()  # The c of "vitamin c" is not the language.
+        names = [name for name in names if name not in marks]
+        return list({*terms, *known.values(), *(stems_of(names, language) if names else ())})
 
     return [sorted(map(place, terms_in(text))) for text in texts]
 
