@@ -27,6 +27,7 @@ from graphclust.search.collections import searched_collection
 from graphclust.settings import RunSettings, check_options, options_of, works_on_words_alone
 from graphclust.store.connection import Store
 from graphclust.text.bm25 import Bm25
+from graphclust.text.heads import HeadIndex
 from graphclust.text.ignored import terms_of
 from graphclust.text.settings import TextSettings
 
@@ -171,7 +172,9 @@ def _query_scores(cache: ArtifactCache, settings: TextSettings, query: str) -> t
         raise InputError(f"The query {brief(query)} has no usable word; stop words and plain numbers are not indexed.")
     known = [term for term in dict.fromkeys(terms) if term >= 0]
     index = cache.memoize((Bm25, corpus), lambda: Bm25.of(corpus.raw().matrix))
-    return index.scores(known)[cache.documents.items.vertex], [corpus.stripped.spellings[term] for term in known]
+    groups = cache.memoize((HeadIndex, corpus), lambda: HeadIndex.of(corpus.stripped)).expanded(query, known)
+    shown = known or list(dict.fromkeys(group[0] for group in groups))
+    return index.scores(groups)[cache.documents.items.vertex], [corpus.stripped.spellings[term] for term in shown]
 
 
 def _read_example(example: Source, reading: Mapping[str, Any], searched: Documents) -> Documents:

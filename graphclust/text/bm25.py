@@ -20,12 +20,15 @@ class Bm25:
         lengths = counts.sum(axis=1)
         return cls(counts.tocsc(), _SATURATION * (1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths / lengths.mean()))
 
-    def scores(self, terms: Iterable[int]) -> np.ndarray:
-        """A score for each text: 0 if it has none of the terms."""
+    def scores(self, query: Iterable[tuple[int, ...]]) -> np.ndarray:
+        """A score for each text: 0 if it has none of the terms. The terms of a group count as one, like synonyms."""
         scores = np.zeros(len(self.damping))
-        for term in sorted(set(terms)):
-            entries = slice(*self.postings.indptr[term : term + 2])
+        for group in sorted(set(query)):
+            entries = np.concatenate([np.arange(*self.postings.indptr[term : term + 2]) for term in group])
             texts, counts = self.postings.indices[entries], self.postings.data[entries]
+            if len(group) > 1:
+                texts, text = np.unique(texts, return_inverse=True)
+                counts = np.bincount(text, counts)
             idf = np.log1p((len(scores) - len(texts) + 0.5) / (len(texts) + 0.5))
             scores[texts] += idf * counts * (_SATURATION + 1) / (counts + self.damping[texts])
         return scores
