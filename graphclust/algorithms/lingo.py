@@ -94,7 +94,8 @@ def lingo(
     vertex, cluster = matches.row[joined], matches.col[joined]
     scores *= np.bincount(cluster, collection.items.copies[vertex], len(labels))
     phrase_names = iter(repeats.labels(phrases[labels[labels >= len(single)] - len(single)]))
-    names = [tokens.spellings[single[label]] if label < len(single) else next(phrase_names) for label in labels]
+    term_names = iter(repeats.term_labels(single[labels[labels < len(single)]]))
+    names = [next(term_names if label < len(single) else phrase_names) for label in labels]
     return Clustering.from_vertices(
         collection.items,
         vertex,

@@ -12,6 +12,7 @@ from graphclust.naming.keywords import keyword_worth, largest_in_rows, typicalit
 from graphclust.naming.phrases import best_phrases
 from graphclust.text.features import Features
 from graphclust.text.language import broad_stop_words
+from graphclust.text.negation import negation_roles
 from graphclust.text.tokens import NO_TERM, Tokens
 
 KEYWORDS = 10
@@ -55,6 +56,11 @@ class Describer:
         listed = broad_stop_words(self.tokens.language)
         return np.fromiter(map(listed.__contains__, self.tokens.words.spellings), bool, len(self.tokens.word_term))
 
+    @cached_property
+    def negation(self) -> np.ndarray:
+        assert self.tokens
+        return negation_roles(self.tokens.words, self.tokens.language)
+
 
 @dataclass(eq=False)
 class _Details:
@@ -97,7 +103,7 @@ class _Details:
         tokens, members = self.describer.tokens, self.clustering.vertex_matrix
         assert tokens
         words, word_term = tokens.words, tokens.word_term
-        phrases = best_phrases(members, self._worth, words, word_term, self.describer.is_vague)
+        phrases = best_phrases(members, self._worth, words, word_term, self.describer.is_vague, self.describer.negation)
         names: list[str] = []
         ignored = self.describer.features.ignored_labels()
         taken = set(ignored)

@@ -10,6 +10,7 @@ from scipy import sparse
 
 from graphclust.runtime.kernels import kernel
 from graphclust.runtime.top_k import insert
+from graphclust.text.negation import negated_span
 from graphclust.text.words import PAUSE, Words
 
 _MAX_WORDS = 4
@@ -24,22 +25,28 @@ _GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # The multiplier of Fibonacci hashing.
 
 
 def best_phrases(
-    members: sparse.csr_array, worth: sparse.csr_array, words: Words, word_term: np.ndarray, is_vague: np.ndarray
+    members: sparse.csr_array,
+    worth: sparse.csr_array,
+    words: Words,
+    word_term: np.ndarray,
+    is_vague: np.ndarray,
+    negation: np.ndarray,
 ) -> np.ndarray:
     """For each cluster, the (start, stop) in `words` of its best phrases, the best first; then (0, 0).
 
-    `is_vague` marks the words that make a poor name on their own.
+    `is_vague` marks the words that make a poor name on their own. `negation` holds the words' negation roles: a
+    phrase that is negated at least half of the time comes with its shortest negation.
     """
     found = np.zeros((members.shape[0], _CANDIDATES, 2), np.int64)
     max_phrases = _MAX_WORDS * min(len(words.sequence), _WORDS_READ_PER_CLUSTER + _WORDS_READ_PER_DOCUMENT)
     _find(
         (members.indptr, members.indices),
         (worth.indptr.astype(np.int64), worth.indices.astype(np.int64), worth.data),
-        (words.offsets, words.sequence, word_term),
+        (words.offsets, words.sequence, word_term, negation),
         is_vague,
         np.zeros((2, worth.shape[1])),
         np.full(1 << (2 * max_phrases).bit_length(), -1, np.int32),
-        np.empty((max_phrases, 8), np.int64),
+        np.empty((max_phrases, 11), np.int64),
         found,
     )
     return found
@@ -47,6 +54,7 @@ def best_phrases(
 
 # What is kept of each phrase, whose identity is its terms. Its span is that of its usual spelling.
 _KEY, _SLOT, _SUPPORT, _LAST_VERTEX, _SPELLING, _VOTES, _START, _STOP = range(8)
+_NEGATED_LEAD, _NEGATED_START, _NEGATED_STOP = range(8, 11)  # The lead is of negated occurrences over the others.
 
 
 @kernel
@@ -61,7 +69,7 @@ def _find(
     found: np.ndarray,
 ) -> None:
     starts, vertices = members
-    _, sequence, word_term = words
+    _, sequence, word_term, _ = words
     worth, support = by_term[0], by_term[1]
     best, best_scores = np.full(found.shape[:2], -1), np.zeros(found.shape[:2])
     for cluster in range(len(found)):
@@ -91,7 +99,8 @@ def _find(
             insert(best, best_scores, cluster, number, score)
         for rank, number in enumerate(best[cluster]):
             if number >= 0:
-                found[cluster, rank, 0], found[cluster, rank, 1] = phrases[number, _START], phrases[number, _STOP]
+                span = _NEGATED_START if phrases[number, _NEGATED_LEAD] >= 0 else _START
+                found[cluster, rank, 0], found[cluster, rank, 1] = phrases[number, span], phrases[number, span + 1]
         for entry in entries:
             worth[worths[1][entry]] = support[worths[1][entry]] = 0
 
@@ -101,7 +110,7 @@ def _count_phrases(
     vertices: np.ndarray, words: tuple, worth: np.ndarray, min_worth: float, table: np.ndarray, phrases: np.ndarray
 ) -> int:
     """Fill `phrases` from a sample of the vertices, through a hash table with linear probing. Returns their number."""
-    offsets, sequence, word_term = words
+    offsets, sequence, word_term, negation = words
     count = words_read = 0
     for visit in range(len(vertices)):
         if words_read > _WORDS_READ_PER_CLUSTER:
@@ -130,6 +139,8 @@ def _count_phrases(
                 if table[slot] < 0:
                     table[slot], phrases[count, _KEY], phrases[count, _SLOT] = count, key, slot
                     phrases[count, _SUPPORT], phrases[count, _LAST_VERTEX], phrases[count, _VOTES] = 0, -1, 0
+                    phrases[count, _NEGATED_LEAD], phrases[count, _NEGATED_START] = 0, 0
+                    phrases[count, _NEGATED_STOP] = len(sequence)
                     count += 1
                 at = table[slot]
                 phrases[at, _SUPPORT] += phrases[at, _LAST_VERTEX] != vertex
@@ -137,4 +148,9 @@ def _count_phrases(
                 if phrases[at, _VOTES] == 0:  # A majority vote (Boyer and Moore) finds the usual spelling.
                     phrases[at, _SPELLING], phrases[at, _START], phrases[at, _STOP] = spelling, start, position + 1
                 phrases[at, _VOTES] += 1 if phrases[at, _SPELLING] == spelling else -1
+                first, last = negated_span(sequence, negation, start, position + 1)
+                is_negated = last - first > position + 1 - start
+                phrases[at, _NEGATED_LEAD] += 1 if is_negated else -1
+                if is_negated and last - first < phrases[at, _NEGATED_STOP] - phrases[at, _NEGATED_START]:
+                    phrases[at, _NEGATED_START], phrases[at, _NEGATED_STOP] = first, last
     return count

@@ -5,12 +5,14 @@ in which each node is one stretch. Words match by stem, and no phrase runs acros
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 
 import numpy as np
 
 from graphclust.model.ragged import spans
 from graphclust.runtime.kernels import kernel
+from graphclust.text.negation import negation_roles, usual_negation
 from graphclust.text.tokens import Tokens, fold
 from graphclust.text.words import PAUSE
 
@@ -35,10 +37,31 @@ class Repeats:
     is_complete: np.ndarray  # not always preceded by the same term
 
     def labels(self, phrases: np.ndarray) -> list[str]:
-        """The phrases, each in the spelling that the texts use most."""
+        """The phrases, each in the spelling that the texts use most, and negated if they mostly negate it."""
         words, lengths = self.tokens.words, self.length[phrases]
         starts = _usual_starts(words.sequence, self.suffixes, self.first[phrases], self.last[phrases], lengths)
-        return list(map(words.phrase, starts.tolist(), (starts + lengths).tolist()))
+        return [
+            self._negated(self.suffixes[self.first[phrase] : self.last[phrase]], length)
+            or words.phrase(start, start + length)
+            for phrase, start, length in zip(phrases.tolist(), starts.tolist(), lengths.tolist(), strict=True)
+        ]
+
+    def term_labels(self, terms: np.ndarray) -> list[str]:
+        """The same for single terms."""
+        tokens = self.tokens
+        is_wanted = np.zeros(len(tokens.terms) + 1, bool)  # The last place takes NO_TERM.
+        is_wanted[terms] = True
+        starts = is_wanted[tokens.word_term].take(tokens.words.sequence).nonzero()[0].astype(np.int32)
+        term_at = tokens.word_term[tokens.words.sequence[starts]]
+        return [self._negated(starts[term_at == term], 1) or tokens.spellings[term] for term in terms.tolist()]
+
+    def _negated(self, starts: np.ndarray, length: int) -> str | None:
+        start, stop = usual_negation(self.tokens.words.sequence, self._negation_roles, starts, length)
+        return self.tokens.words.phrase(start, stop) if stop else None
+
+    @cached_property
+    def _negation_roles(self) -> np.ndarray:
+        return negation_roles(self.tokens.words, self.tokens.language)
 
     def terms(self, phrases: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """(place in `phrases`, term) for each of their words that is a term."""
