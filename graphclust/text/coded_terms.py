@@ -77,6 +77,14 @@ def _term_form(spelling: str) -> str:
     return (leading[-1] or "dot") + last
 
 
+def word_weights(spellings: list[str]) -> np.ndarray:
+    """How many times each word counts. A coded term counts twice, for its head and its mark."""
+    weights = np.frombuffer(bytearray(map(str.isalnum, spellings)), np.uint8)
+    for word in (weights == 0).nonzero()[0].tolist():
+        weights[word] = 2 if SEPARATOR.search(spellings[word]) else 1
+    return weights
+
+
 def heads_of(spelling: str) -> list[str]:
     """The words inside a spelling, such as COVID in COVID-19 or COVID19; none if it is a plain word."""
     if spelling.isalpha():

@@ -8,6 +8,7 @@ from scipy import sparse
 
 from graphclust.model.ragged import blocks_of, tally
 from graphclust.runtime.kernels import in_parallel, kernel
+from graphclust.text.coded_terms import word_weights
 from graphclust.text.tokens import Tokens
 
 # Raise this when the same texts would give other counts, so that stored ones are not reused.
@@ -43,7 +44,8 @@ def count_terms(tokens: Tokens) -> TermCounts:
     # Pages that are never written cost no memory.
     indices, counts = np.empty(len(words.sequence), np.int32), np.empty(len(words.sequence), np.int32)
     last_slot = np.full(len(tokens.terms), -1, np.int32)
-    _count(words.sequence, words.offsets, tokens.word_term, last_slot, indptr, indices, counts)
+    weights = word_weights(words.spellings)
+    _count(words.sequence, words.offsets, tokens.word_term, weights, last_slot, indptr, indices, counts)
     for array in (indices, counts):
         array.resize(indptr[-1], refcheck=False)
     matrix = sparse.csr_array((counts, indices, indptr), shape=(len(indptr) - 1, len(tokens.terms)))
@@ -65,6 +67,7 @@ def _count(
     sequence: np.ndarray,
     offsets: np.ndarray,
     word_term: np.ndarray,
+    weights: np.ndarray,
     last_slot: np.ndarray,
     indptr: np.ndarray,
     indices: np.ndarray,
@@ -77,8 +80,8 @@ def _count(
             if term < 0:
                 continue
             if last_slot[term] >= indptr[text]:
-                counts[last_slot[term]] += 1
+                counts[last_slot[term]] += weights[sequence[position]]
             else:
-                last_slot[term], indices[filled], counts[filled] = filled, term, 1
+                last_slot[term], indices[filled], counts[filled] = filled, term, weights[sequence[position]]
                 filled += 1
         indptr[text + 1] = filled
