@@ -10,7 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from graphclust.runtime.kernels import kernel
+from graphclust.runtime.kernels import inlined_kernel, kernel
 
 END_OF_TEXT = 0xFF  # Never part of UTF-8.
 IS_WORD_BYTE = np.array([byte != END_OF_TEXT and (byte > 127 or chr(byte).isalnum()) for byte in range(256)])
@@ -31,9 +31,9 @@ _GAZETTEER = {
     " they with without from into onto over under about after before between both each every some such have does were"
     " will would using given suppose",
 }
-_MAX_HEAD_BYTES, _MIN_HEAD_BYTES, _MAX_DIGITS = 30, 3, 3
+_MAX_HEAD_BYTES, _MIN_HEAD_BYTES, _MAX_MARK_BYTES = 30, 3, 3
 _SPACE, _NEWLINE, _HYPHEN, _DOT, _BRACKET, _OPENING, _CAPITAL_I, _CAPITAL_B = b" \n-.)(IB"
-_CASE_BIT = 32
+_CASE_BIT, _HASH_MASK = 32, 2**55 - 1
 
 
 def _among(characters: str) -> np.ndarray:
@@ -53,7 +53,7 @@ def _hashed_gazetteer() -> tuple[np.ndarray, np.ndarray]:
         for word in listed.split():
             key = 0
             for byte in word.encode():
-                key = (key * 131 + (byte | _CASE_BIT)) % 2**55
+                key = (key * 131 + (byte | _CASE_BIT)) & _HASH_MASK
             roles[key] = roles.get(key, 0) | role
     return np.array(sorted(roles), np.int64), np.array([roles[key] for key in sorted(roles)])
 
@@ -63,7 +63,7 @@ _KEYS, _ROLES = _hashed_gazetteer()
 
 def term_forms(spellings: list[str]) -> list[str]:
     """What is folded and stemmed for each spelling: IL6 for IL-6, Tcells for T cells, Nodejs for Node.js."""
-    return [word if word.isalnum() and word not in LETTER_NAMES else _term_form(word) for word in spellings]
+    return [word if word.isalnum() and len(word) > 1 else _term_form(word) for word in spellings]
 
 
 def _term_form(spelling: str) -> str:
@@ -99,6 +99,16 @@ def query_readings(query: str) -> tuple[list[str], list[str]]:
     return list(map(" ".join, pairs)), [word.upper() for word in words if word.upper() in LETTER_NAMES]
 
 
+@inlined_kernel
+def may_be_mark(before: int, first: int, length: int) -> bool:
+    """A quick test of a word by its first byte and the one before, which nearly all words fail."""
+    if length == 1 and not _IS_DIGIT[first]:
+        return _IS_CAPITAL[first] or not (_IS_ORDINARY_WORD[first] or _TIES_LETTER[before])
+    if _IS_DIGIT[first]:
+        return length <= _MAX_MARK_BYTES and (before == _HYPHEN or (before == _SPACE and length == 1))
+    return length <= _MAX_MARK_BYTES and before == _DOT
+
+
 @kernel
 def coded_span(data: np.ndarray, start: int, stop: int) -> tuple[int, int]:
     """The coded term whose mark is the word data[start:stop]; that word's own span if there is none.
@@ -123,7 +133,7 @@ def coded_span(data: np.ndarray, start: int, stop: int) -> tuple[int, int]:
 @kernel
 def _numbered_start(data: np.ndarray, start: int, stop: int) -> int:
     """IL-6, GPT-4o, SARS-CoV-2 and type 2, but not mid-1990s, 10-20 or n-1."""
-    if stop - start > _MAX_DIGITS or not _IS_GAP[data[start - 1]] or (data[start:stop] > 127).any():
+    if not _IS_GAP[data[start - 1]] or data[stop - 1] > 127:
         return start
     head = _head_before(data, start)
     if data[start - 1] == _SPACE:
@@ -220,6 +230,6 @@ def _role(data: np.ndarray, start: int, stop: int) -> int:
     """A word's roles in the gazetteer, found by its polynomial hash."""
     key = 0
     for at in range(start, stop):
-        key = (key * 131 + (data[at] | _CASE_BIT)) % 2**55
-    slot = min(np.searchsorted(_KEYS, key), len(_KEYS) - 1)
+        key = (key * 131 + (data[at] | _CASE_BIT)) & _HASH_MASK
+    slot = min(int(np.searchsorted(_KEYS, key)), len(_KEYS) - 1)
     return _ROLES[slot] if _KEYS[slot] == key else 0

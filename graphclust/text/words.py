@@ -19,17 +19,24 @@ import regex
 from graphclust.model.errors import InputError
 from graphclust.model.ragged import offsets_of, tally
 from graphclust.runtime.kernels import in_parallel, kernel
-from graphclust.text.coded_terms import END_OF_TEXT, IS_WORD_BYTE, LETTER_NAMES, SEPARATOR, cased_letter, coded_span
+from graphclust.text.coded_terms import (
+    END_OF_TEXT,
+    IS_WORD_BYTE,
+    LETTER_NAMES,
+    SEPARATOR,
+    cased_letter,
+    coded_span,
+    may_be_mark,
+)
 
 PAUSE = 0  # The word number of punctuation. No phrase runs across it.
 
 _BATCH_CHARACTERS = 4_000_000
 _JOINERS = "-'_"
 _IS_JOINER = np.array([chr(byte) in _JOINERS for byte in range(256)])
-_PLUS, _HASH, _SPACE, _NEWLINE, _FULL_STOP, _NINE = b"+# \n.9"
+_PLUS, _HASH, _SPACE, _NEWLINE, _FULL_STOP = b"+# \n."
 _JOINT_OF_LAST_BYTE = bytes(byte if _IS_JOINER[byte] else _SPACE for byte in range(256))
 _WITHOUT_JOINER = pc.TrimOptions(_JOINERS)
-_MAX_MARK_BYTES = 3
 # Typographic signs would hide a coded term from the kernel, which knows only those of ASCII.
 _PLAIN_SIGNS = {"\u2010": "-", "\u2011": "-", "\u00a0": " "} | dict.fromkeys("“”„«»—…", '"')
 
@@ -173,8 +180,7 @@ def _cut(data: np.ndarray, letters: np.ndarray, ends: np.ndarray) -> int:
                 letters[filled] = byte
                 filled, position = filled + 1, position + 1
                 byte = data[position]
-            may_be_mark = position - start == 1 or data[start] <= _NINE or data[start - 1] == _FULL_STOP
-            if may_be_mark and position - start <= _MAX_MARK_BYTES and byte != _PLUS and byte != _HASH:
+            if may_be_mark(data[start - 1], data[start], position - start) and byte != _PLUS and byte != _HASH:
                 first, last = coded_span(data, start, position)
                 if last - first > position - start and first >= coded_until:
                     count -= _pieces_between(data, first, start)

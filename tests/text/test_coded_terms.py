@@ -50,9 +50,9 @@ def test_a_phrase_is_written_as_it_was_typed(text):
 )
 def test_a_search_finds_the_terms_of_a_head(query, first, found, tmp_path):
     texts = ["COVID-19 wards", "long COVID", "vitamin D pills", "vitamin A in fresh carrots", "a vitamin", "other news"]
-    with gc.Database(tmp_path / "terms.duckdb") as database:
-        database.cluster(texts)
-        hits = [texts.index(hit.text) for hit in database.search(query).hits]
+    database = gc.Database(tmp_path / "terms.duckdb")
+    database.run(texts)
+    hits = [texts.index(hit.text) for hit in database.search(query).hits]
     assert set(hits) == found
     assert first in (None, hits[0])
 
