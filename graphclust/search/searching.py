@@ -173,7 +173,7 @@ def _query_scores(cache: ArtifactCache, settings: TextSettings, query: str) -> t
     known = [term for term in dict.fromkeys(terms) if term >= 0]
     index = cache.memoize((Bm25, corpus), lambda: Bm25.of(corpus.raw().matrix))
     groups = cache.memoize((HeadIndex, corpus), lambda: HeadIndex.of(corpus.stripped)).expanded(query, known)
-    shown = known or list(dict.fromkeys(group[0] for group in groups))
+    shown = known or sorted({term for group in groups for term in group})
     return index.scores(groups)[cache.documents.items.vertex], [corpus.stripped.spellings[term] for term in shown]
 
 
