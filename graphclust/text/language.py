@@ -1,13 +1,16 @@
-"""Which language a collection is in, and that language's stop words and stemmer."""
+"""The languages, and each one's folding, stop words and stemmer."""
 
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable
 from functools import cache
 
+import regex
 import Stemmer
 import stopwordsiso
 
 from graphclust.model.errors import InputError, brief
 from graphclust.runtime.bundled import DATA
+from graphclust.text import korean
 
 LANGUAGES = {
     "ar": "arabic", "ca": "catalan", "cs": "czech", "da": "danish", "de": "german", "el": "greek",
@@ -20,9 +23,16 @@ LANGUAGES = {
 }  # fmt: skip
 NO_LANGUAGE = "none"
 
-# Running text is a third or more stop words. A far lower share, or only one or two ASCII ones, is chance.
-_MIN_STOP_WORD_SHARE = 0.1
-_MIN_DISTINCT_STOP_WORDS = 3
+# Letters that writers use interchangeably, and the one that stands for both.
+_LETTER_VARIANTS = {
+    "ar": ("أإآٱکی", "ااااكي"),
+    "fa": ("يىكۀةأإ", "ییکههاا"),
+    "ro": ("şţ", "șț"),
+    "ru": ("ё", "е"),
+}
+# Marks that are written or not at will: accents, stress marks, vowel points and the Arabic tatweel.
+_OPTIONAL_MARKS = regex.compile(r"[\p{Mn}\u0640]+")
+_WITH_OPTIONAL_MARKS = ("ar", "el", "fa", "he", "ru", "uk")
 
 
 def language_code(language: str) -> str:
@@ -33,44 +43,48 @@ def language_code(language: str) -> str:
     raise InputError(f"The language {brief(language)} is not one of {', '.join(LANGUAGES)} or {NO_LANGUAGE}.")
 
 
-def detect_language(common_words: Iterable[tuple[str, int]], token_count: int) -> str:
-    """The language whose stop words cover most of the text; English when none stands out."""
-    covered, distinct = dict.fromkeys(("en", *LANGUAGES), 0), dict.fromkeys(LANGUAGES, 0)
-    languages_of = _languages_by_stop_word()
-    for word, count in common_words:
-        for code in languages_of.get(word, ()):
-            covered[code] += count
-            distinct[code] += 1 if word.isascii() else _MIN_DISTINCT_STOP_WORDS
-    best = max(covered, key=covered.__getitem__)
-    clear = covered[best] >= _MIN_STOP_WORD_SHARE * token_count and distinct[best] >= _MIN_DISTINCT_STOP_WORDS
-    return best if clear else "en"
+def fold(words: list[str], code: str = NO_LANGUAGE) -> list[str]:
+    """The forms under which words are compared. Case, ligatures, soft hyphens and a language's variants go."""
+    text = unicodedata.normalize("NFKC", "\n".join(words))
+    if code == "tr":
+        text = text.replace("I", "ı").replace("İ", "i").replace("i\u0307", "i")
+    text = text.casefold().replace("\u00ad", "")
+    if code in _WITH_OPTIONAL_MARKS:  # Only Greek is decomposed, since й is no variant of и.
+        text = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", text) if code == "el" else text)
+    for variant, letter in zip(*_LETTER_VARIANTS.get(code, ("", "")), strict=True):
+        text = text.replace(variant, letter)
+    if code == "zh":
+        text = _to_simplified()(text)
+    return text.split("\n") if words else []
 
 
 @cache
-def _languages_by_stop_word() -> dict[str, list[str]]:
-    languages_of: dict[str, list[str]] = {}
-    for code in LANGUAGES:
-        for word in broad_stop_words(code):
-            languages_of.setdefault(word, []).append(code)
-    return languages_of
+def _to_simplified() -> Callable[[str], str]:
+    from opencc import OpenCC
+
+    return OpenCC("t2s").convert
 
 
-@cache
-def broad_stop_words(code: str) -> frozenset[str]:
-    """The long Stopwords ISO list. For English it holds "computer", "web" and "AI", so it must not filter."""
-    return frozenset(word.casefold() for word in stopwordsiso.stopwords(code) if not word.isdigit())
+def listed_stop_words(code: str) -> list[str]:
+    """The list in data/stopwords, as it is written."""
+    return [] if code == NO_LANGUAGE else (DATA / "stopwords" / f"{code}.txt").read_text("utf-8").split()
 
 
 @cache
 def stop_words(code: str) -> frozenset[str]:
-    """The short list in data/stopwords where there is one, else the broad list."""
-    if code == NO_LANGUAGE:
-        return frozenset()
-    short = DATA / "stopwords" / f"{code}.txt"
-    return frozenset(short.read_text("utf-8").casefold().splitlines()) if short.exists() else broad_stop_words(code)
+    """Function words only, folded."""
+    return frozenset(fold(listed_stop_words(code), code))
+
+
+@cache
+def broad_stop_words(code: str) -> frozenset[str]:
+    """The long Stopwords ISO list, folded. For English it holds "computer", "web" and "AI", so it must not filter."""
+    return frozenset(fold([word for word in stopwordsiso.stopwords(code) if not word.isdigit()], code))
 
 
 def stem(words: list[str], code: str) -> list[str]:
+    if code == "ko":  # A stop word may carry a particle too.
+        return ["" if noun in stop_words(code) else noun for noun in map(korean.stem, words)]
     if LANGUAGES.get(code) not in Stemmer.algorithms():
         return words
     # A stemmer is not safe to share between threads, and distinct words gain nothing from its cache.

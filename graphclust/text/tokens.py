@@ -1,15 +1,16 @@
 """From words to terms: case and Unicode forms folded, stop words set aside, the rest stemmed."""
 
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import filterfalse, repeat
+from dataclasses import dataclass, replace
+from itertools import chain, filterfalse, repeat
 
 import numpy as np
 import regex
 
 from graphclust.model.ragged import best_in_each, tally
-from graphclust.text.language import detect_language, language_code, stem, stop_words
+from graphclust.text import korean
+from graphclust.text.detection import find_languages, language_of_each
+from graphclust.text.language import fold, language_code, stem, stop_words
 from graphclust.text.words import PAUSE, Words, split_words
 
 NO_TERM = -1
@@ -18,7 +19,6 @@ NO_STEM = ""
 _LONGEST_WORD = 50  # Anything longer is encoded data.
 _LONGEST_SPELLING = 4 * _LONGEST_WORD  # Folding can shorten a word.
 _MAX_REMEMBERED = 100_000
-_WORDS_TO_DETECT_BY = 100
 _LETTER_IN_A_WORD = regex.compile(r"\p{L}.|.\p{L}|\p{Han}")  # One character is a word only in Han script.
 
 _remembered: dict[str, dict[str, str]] = {}  # language -> spelling -> stem
@@ -30,20 +30,28 @@ class Tokens:
     word_term: np.ndarray  # word -> term, or NO_TERM for a stop word, a number or punctuation
     terms: list[str]  # the stems, sorted
     spellings: list[str]  # term -> the word that most often stands for it in the texts
-    language: str
+    languages: tuple[str, ...]  # the main one first
+    text_language: np.ndarray  # text -> its place in `languages`
+
+    @property
+    def language(self) -> str:
+        return self.languages[0]
 
 
-def tokenize(texts: Sequence[str], language: str | None = None) -> Tokens:
+def tokenize(texts: Sequence[str], language: str | None = None, known: Sequence[str] = ()) -> Tokens:
+    """A given `language` holds for every text. Otherwise each gets one of the `known` languages, or of those found."""
     words = split_words(texts)
-    frequency = tally(words.sequence, len(words.spellings))
-    if language is None:
-        common = np.argsort(-frequency, kind="stable")[:_WORDS_TO_DETECT_BY]
-        folded = fold(list(map(words.spellings.__getitem__, common.tolist())))
-        counted = zip(folded, frequency[common].tolist(), strict=True)
-        language = detect_language(counted, len(words.sequence) - int(frequency[PAUSE]))
-    language = language_code(language)
+    languages = (language_code(language),) if language is not None else tuple(known) or find_languages(words)
+    text_language = language_of_each(words, languages)
+    words, vocabularies = _numbered_by_language(words, text_language, len(languages))
+    stems: list[str] = []
+    shown: list[str] = []
+    for code, spellings in zip(languages, vocabularies, strict=True):
+        stems += stems_of(spellings, code)
+        shown += korean.bare_nouns(spellings) if code == "ko" else spellings
+    words = replace(words, spellings=shown)
 
-    stems = stems_of(words.spellings, language)
+    frequency = tally(words.sequence, len(words.spellings))
     terms = sorted(set(stems) - {NO_STEM})
     number = dict(zip(terms, range(len(terms)), strict=True))
     word_term = np.fromiter(map(number.get, stems, repeat(NO_TERM)), np.int32, len(stems))
@@ -51,7 +59,30 @@ def tokenize(texts: Sequence[str], language: str | None = None) -> Tokens:
     # Headings and first words are capitalised by accident, so lower case wins unless it is rare.
     is_lower = np.frombuffer(bytes(map(str.islower, words.spellings)), np.uint8)
     usual = best_in_each(word_term + 1, frequency * (1 + 2 * is_lower), len(terms) + 1)[1:]
-    return Tokens(words, word_term, terms, list(map(words.spellings.__getitem__, usual.tolist())), language)
+    spellings = list(map(words.spellings.__getitem__, usual.tolist()))
+    return Tokens(words, word_term, terms, spellings, languages, text_language)
+
+
+def _numbered_by_language(words: Words, text_language: np.ndarray, count: int) -> tuple[Words, list[list[str]]]:
+    """The words with a run of numbers for each language, since "die" or "son" differs between them; and each run."""
+    if count == 1:
+        return words, [words.spellings]
+    language_at = text_language.repeat(np.diff(words.offsets))
+    sequence, vocabularies = np.empty_like(words.sequence), []
+    joints: list[str] = []
+    for language in range(count):
+        is_own = language_at == language
+        own = words.sequence[is_own]
+        is_used = tally(own, len(words.spellings)) > 0
+        is_used[PAUSE] = True
+        number = (len(joints) + is_used.cumsum() - 1).astype(np.int32)
+        number[PAUSE] = PAUSE
+        sequence[is_own] = number[own]
+        used = is_used.nonzero()[0].tolist()
+        vocabularies.append(list(map(words.spellings.__getitem__, used)))
+        joints += map(words.joints.__getitem__, used)
+    spellings = list(chain.from_iterable(vocabularies))
+    return replace(words, spellings=spellings, joints=joints, sequence=sequence), vocabularies
 
 
 def stems_of(spellings: list[str], language: str) -> list[str]:
@@ -67,7 +98,7 @@ def stems_of(spellings: list[str], language: str) -> list[str]:
 
 
 def _stems_of(spellings: list[str], language: str) -> list[str]:
-    folded = fold(spellings)
+    folded = fold(spellings, language)
     usable = [
         word
         for word in set(folded) - stop_words(language)
@@ -77,10 +108,7 @@ def _stems_of(spellings: list[str], language: str) -> list[str]:
         )
         or (not word.isdecimal() and len(word) <= _LONGEST_WORD and _LETTER_IN_A_WORD.search(word))
     ]
+    if language == "ko":
+        usable += korean.SHORT_NOUNS
     stem_of = dict(zip(usable, stem(usable, language), strict=True))
     return list(map(stem_of.get, folded, repeat(NO_STEM)))
-
-
-def fold(words: list[str]) -> list[str]:
-    """The forms under which words are compared. Accents stay; case, ligatures and soft hyphens go."""
-    return unicodedata.normalize("NFKC", "\n".join(words)).casefold().replace("\u00ad", "").split("\n")
