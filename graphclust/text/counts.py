@@ -22,6 +22,10 @@ class TermCounts:
     terms: list[str]
     spellings: list[str]
     language: str
+    languages: tuple[str, ...] = ()  # the main one first; that alone if none are given
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "languages", self.languages or (self.language,))
 
     @cached_property
     def column_of(self) -> dict[str, int]:
@@ -57,7 +61,7 @@ def count_terms(tokens: Tokens) -> TermCounts:
         matrix.sort_indices()
     else:
         in_parallel(sort, blocks_of(indptr))
-    return TermCounts(matrix, tokens.terms, tokens.spellings, tokens.language)
+    return TermCounts(matrix, tokens.terms, tokens.spellings, tokens.language, tokens.languages)
 
 
 @kernel
