@@ -9,8 +9,8 @@ import numpy as np
 from graphclust.model.parameters import Parameter
 from graphclust.text.counts import TermCounts
 from graphclust.text.selection import only_terms
-from graphclust.text.tokens import NO_STEM, NO_TERM, Tokens, stems_of, tokenize
-from graphclust.text.words import PAUSE
+from graphclust.text.tokens import NO_STEM, NO_TERM, Tokens, stems_of
+from graphclust.text.words import PAUSE, split_words
 
 IGNORING_OPTIONS = (
     Parameter("query", str, "The search that found these documents. Its words shape neither clusters nor names."),
@@ -19,21 +19,30 @@ IGNORING_OPTIONS = (
 )
 
 
-def terms_of(texts: Sequence[str], vocabulary: list[str], language: str) -> list[list[int]]:
-    """For each text, the places of its distinct terms in a sorted vocabulary; NO_TERM for one that it lacks."""
+def terms_of(texts: Sequence[str], vocabulary: list[str], languages: Sequence[str]) -> list[list[int]]:
+    """For each text, the places of its distinct terms in a sorted vocabulary; NO_TERM for one that it lacks.
+
+    A word is looked up in each of the languages, unless it is a stop word in those that fit its text best.
+    """
 
     def place(term: str) -> int:
         at = bisect_left(vocabulary, term)
         return at if vocabulary[at : at + 1] == [term] else NO_TERM
 
-    def terms_in(text: str) -> list[str]:
-        if (
-            text.isascii() and text.replace(" ", "").isalnum()
-        ):  # Most queries, for which the tokeniser is slow to start.
-            return list(set(stems_of(text.split(), language)) - {NO_STEM})
-        return tokenize([text], language).terms
+    def places_in(text: str) -> list[int]:
+        is_plain = text.isascii() and text.replace(" ", "").isalnum()  # Most queries; the tokeniser is slow to start.
+        spellings = text.split() if is_plain else split_words([text]).spellings
+        readings = [stems_of(spellings, language) for language in languages]
+        places = {term: place(term) for reading in readings for term in reading if term != NO_STEM}
+        lacking = [sum(places.get(term) == NO_TERM for term in reading) for reading in readings]
+        fitting = [at for at, count in enumerate(lacking) if count == min(lacking)]
+        terms: set[str] = set()
+        for stems in zip(*readings, strict=True):
+            if own := [stems[at] for at in fitting if stems[at] != NO_STEM]:
+                terms.update([term for term in stems if places.get(term, NO_TERM) != NO_TERM] or own[:1])
+        return sorted(map(places.__getitem__, terms))
 
-    return [sorted(map(place, terms_in(text))) for text in texts]
+    return list(map(places_in, texts))
 
 
 def counts_without(counts: TermCounts, texts: Sequence[str]) -> TermCounts:
@@ -41,7 +50,7 @@ def counts_without(counts: TermCounts, texts: Sequence[str]) -> TermCounts:
     if not texts:
         return counts
     ignored = np.zeros(len(counts.terms) + 1, bool)  # The last place takes NO_TERM.
-    ignored[[term for terms in terms_of(texts, counts.terms, counts.language) for term in terms]] = True
+    ignored[[term for terms in terms_of(texts, counts.terms, counts.languages) for term in terms]] = True
     return only_terms(counts, ~ignored)
 
 

@@ -1,11 +1,12 @@
 """Words such as "home", "free" and "new", which the long stop lists hold. They say little, but not nothing."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from graphclust.text.counts import TermCounts
-from graphclust.text.language import NO_LANGUAGE, broad_stop_words
+from graphclust.text.language import broad_stop_words, fold
 
 _MAX_TERMS_IN_A_SHORT_TEXT = 30
 _SNIPPET_COUNTS = range(30, 501)
@@ -15,9 +16,20 @@ _WEIGHT_IN_SNIPPETS = 0.5
 def vague_terms(counts: TermCounts, among: np.ndarray) -> np.ndarray:
     """A mask of the vague terms, among those of a mask."""
     vague = np.zeros(len(among), bool)
-    if counts.language != NO_LANGUAGE:
-        spellings = map(counts.spellings.__getitem__, among.nonzero()[0].tolist())
-        vague[among] = np.fromiter(map(_vague_spellings(counts.language).__contains__, spellings), bool)
+    spellings = list(map(counts.spellings.__getitem__, among.nonzero()[0].tolist()))
+    vague[among] = are_vague(spellings, counts.languages)
+    return vague
+
+
+def are_vague(spellings: list[str], languages: Sequence[str]) -> np.ndarray:
+    """A mask of the words that are vague in any of the languages."""
+    vague = np.zeros(len(spellings), bool)
+    for language in languages:
+        forms = spellings
+        if language != "en":  # whose list needs no folding but of case
+            pairs = zip(spellings, fold(spellings, language), strict=True)
+            forms = [word if word.isupper() else folded for word, folded in pairs]
+        vague |= np.fromiter(map(_vague_spellings(language).__contains__, forms), bool, len(forms))
     return vague
 
 
