@@ -54,7 +54,7 @@ def load_counts(connection: Connection, content_key: str, language: str | None) 
     """The counts in that language or, for None, in the one that was detected."""
     found = record(
         connection,
-        "SELECT vocabulary_id, language, languages FROM vocabularies JOIN contents USING (content_id) "
+        "SELECT vocabulary_id, languages FROM vocabularies JOIN contents USING (content_id) "
         "WHERE key = $1 AND tokenizer_version = $2 AND CASE WHEN $3 IS NULL THEN detected ELSE languages = [$3] END",
         content_key,
         COUNTS_VERSION,
@@ -80,4 +80,4 @@ def load_counts(connection: Connection, content_key: str, language: str | None) 
     index = np.array([languages.index(code) for code in language.dictionary.to_pylist()])[language.indices.to_numpy()]
     traits = TextTraits(index, *(column.to_numpy() for column in rows.columns[3:]))
     spelt = (terms["term"].to_pylist(), terms["word"].to_pylist())
-    return CorpusCounts(TermCounts(stripped, *spelt, found["language"], languages), boilerplate, traits)
+    return CorpusCounts(TermCounts(stripped, *spelt, languages), boilerplate, traits)

@@ -22,8 +22,12 @@ class TermCounts:
     matrix: sparse.csr_array  # vertices by terms, with sorted indices
     terms: list[str]
     spellings: list[str]
-    language: str
+    languages: tuple[str, ...]  # the main one first
     left_out: int = 0  # empty rows that are no documents
+
+    @property
+    def language(self) -> str:
+        return self.languages[0]
 
     @cached_property
     def column_of(self) -> dict[str, int]:
@@ -69,7 +73,7 @@ def count_terms(tokens: Tokens) -> TermCounts:
         matrix.sort_indices()
     else:
         in_parallel(sort, blocks_of(indptr))
-    return TermCounts(matrix, tokens.terms, tokens.spellings, tokens.language)
+    return TermCounts(matrix, tokens.terms, tokens.spellings, tokens.languages)
 
 
 @kernel

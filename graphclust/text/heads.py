@@ -10,9 +10,7 @@ from graphclust.text.words import split_words
 
 @dataclass(frozen=True, eq=False)
 class HeadIndex:
-    families: dict[
-        str, tuple[int, ...]
-    ]  # a head's stem -> its own term, if it is one, and the coded terms that have it
+    families: dict[str, tuple[int, ...]]  # a head's stem -> its own term, if any, and the coded terms that have it
     counts: TermCounts
 
     @classmethod

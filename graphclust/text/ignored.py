@@ -10,8 +10,8 @@ from graphclust.model.parameters import Parameter
 from graphclust.text.coded_terms import query_readings
 from graphclust.text.counts import TermCounts
 from graphclust.text.selection import only_terms
-from graphclust.text.tokens import NO_STEM, NO_TERM, Tokens, stems_of, tokenize
-from graphclust.text.words import PAUSE
+from graphclust.text.tokens import NO_STEM, NO_TERM, Tokens, stems_of
+from graphclust.text.words import PAUSE, split_words
 
 IGNORING_OPTIONS = (
     Parameter("query", str, "The search that found these documents. Its words shape neither clusters nor names."),
@@ -20,34 +20,47 @@ IGNORING_OPTIONS = (
 )
 
 
-def terms_of(texts: Sequence[str], vocabulary: list[str], language: str) -> list[list[int]]:
-    """For each text, the places of its distinct terms in a sorted vocabulary; NO_TERM for one that it lacks."""
+def terms_of(texts: Sequence[str], vocabulary: list[str], languages: Sequence[str]) -> list[list[int]]:
+    """For each text, the indices of its distinct terms in a sorted vocabulary; NO_TERM for one that it lacks.
 
-    def place(term: str) -> int:
+    A word is looked up in each of the languages, unless it is a stop word in those that fit its text best.
+    """
+
+    def index_of(term: str) -> int:
         at = bisect_left(vocabulary, term)
         return at if vocabulary[at : at + 1] == [term] else NO_TERM
 
-    def terms_in(text: str) -> list[str]:
-        words = text.split()
-        # Most queries, for which the tokeniser is slow to start.
-        if text.isascii() and all(len(word) > 1 and word.isalpha() for word in words):
-            return list(set(stems_of(words, language)) - {NO_STEM}) if words else []
-        terms, (coded, names) = tokenize([text], language).terms, query_readings(text)
-        stems = stems_of(coded, language)
-        known = {spelling: term for spelling, term in zip(coded, stems, strict=False) if place(term) != NO_TERM}
+    def coded_in(text: str) -> list[str]:
+        """The coded terms and one-letter names that it may mean, and that the vocabulary has."""
+        coded, names = query_readings(text)
+        known = [each for each in coded if any(index_of(stems_of([each], code)[0]) != NO_TERM for code in languages)]
         marks = " ".join(known).upper().split()  # The c of "vitamin c" is not the language.
-        names = [name for name in names if name not in marks]
-        return list({*terms, *known.values(), *(stems_of(names, language) if names else ())})
+        return [*known, *(name for name in names if name not in marks)]
 
-    return [sorted(map(place, terms_in(text))) for text in texts]
+    def indices_in(text: str) -> list[int]:
+        spellings = text.split()
+        # Most queries are plain words, for which the tokeniser is slow to start.
+        if not (text.isascii() and all(len(word) > 1 and word.isalpha() for word in spellings)):
+            spellings = [*split_words([text]).spellings, *coded_in(text)]
+        readings = [stems_of(spellings, language) for language in languages]
+        indices = {term: index_of(term) for reading in readings for term in reading if term != NO_STEM}
+        lacking = [sum(indices.get(term) == NO_TERM for term in reading) for reading in readings]
+        fitting = [at for at, count in enumerate(lacking) if count == min(lacking)]
+        terms: set[str] = set()
+        for stems in zip(*readings, strict=True):
+            if own := [stems[at] for at in fitting if stems[at] != NO_STEM]:
+                terms.update([term for term in stems if indices.get(term, NO_TERM) != NO_TERM] or own[:1])
+        return sorted(map(indices.__getitem__, terms))
+
+    return list(map(indices_in, texts))
 
 
 def counts_without(counts: TermCounts, texts: Sequence[str]) -> TermCounts:
     """The counts, with an empty column for each term of the texts."""
     if not texts:
         return counts
-    ignored = np.zeros(len(counts.terms) + 1, bool)  # The last place takes NO_TERM.
-    ignored[[term for terms in terms_of(texts, counts.terms, counts.language) for term in terms]] = True
+    ignored = np.zeros(len(counts.terms) + 1, bool)  # The last entry takes NO_TERM.
+    ignored[[term for terms in terms_of(texts, counts.terms, counts.languages) for term in terms]] = True
     return only_terms(counts, ~ignored)
 
 

@@ -50,7 +50,7 @@ def count_paths(structures: Sequence[str]) -> TermCounts:
     indices = np.array([column[path] for path, _ in entries], np.int32)
     indptr = offsets_of(np.array([structure.count(":") for structure in structures])).astype(np.int32)
     return TermCounts(
-        sparse.csr_array((counts, indices, indptr), shape=(len(structures), len(paths))), paths, paths, ""
+        sparse.csr_array((counts, indices, indptr), shape=(len(structures), len(paths))), paths, paths, ("",)
     )
 
 

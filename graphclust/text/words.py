@@ -4,11 +4,8 @@ A kernel cuts the bytes into pieces at ASCII spaces and punctuation, and Arrow n
 distinct ones that go beyond ASCII then pass through the slower Unicode rules, however long the texts are.
 """
 
-import html
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html.entities import html5
 from itertools import pairwise
 
 import numpy as np
@@ -39,8 +36,6 @@ _JOINT_OF_LAST_BYTE = bytes(byte if _IS_JOINER[byte] else _SPACE for byte in ran
 _WITHOUT_JOINER = pc.TrimOptions(_JOINERS)
 # Typographic signs would hide a coded term from the kernel, which knows only those of ASCII.
 _PLAIN_SIGNS = {"\u2010": "-", "\u2011": "-", "\u00a0": " "} | dict.fromkeys("“”„«»—…", '"')
-
-_ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
 
 _UNSPACED_SCRIPTS = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 _UNSPACED = regex.compile(f"[{_UNSPACED_SCRIPTS}]")
@@ -121,7 +116,6 @@ def _numbered_pieces(texts: Sequence[str]) -> tuple[pa.StringArray, np.ndarray]:
 
 
 def _cut_pieces(texts: Sequence[str]) -> pa.DictionaryArray:
-    texts = [_ENTITY.sub(_decoded, text) if "&" in text else text for text in texts]
     try:
         data = bytes([END_OF_TEXT]).join(
             [*((text if text.isascii() else _plain(text)).encode() for text in texts), b""]
@@ -135,19 +129,6 @@ def _cut_pieces(texts: Sequence[str]) -> pa.DictionaryArray:
     count = _cut(np.frombuffer(data, np.uint8), letters, ends)
     buffers = [None, pa.py_buffer(ends), pa.py_buffer(letters)]
     return pa.Array.from_buffers(pa.string(), count, buffers).dictionary_encode()
-
-
-def _decoded(entity: re.Match[str]) -> str:
-    """Search engines and helpdesks leave entities such as "&eacute;" in their texts, at times escaped twice."""
-    name = entity[1]
-    decoded = html.unescape(f"&{name}") if name[0] == "#" else html5.get(name, f"&{name}")
-    return " " if decoded.isspace() else decoded
-
-
-def _plain(text: str) -> str:
-    for sign, plain in _PLAIN_SIGNS.items():
-        text = text.replace(sign, plain)
-    return text
 
 
 def _split_piece(piece: str, last_joint: str) -> list[tuple[str, str]]:

@@ -75,7 +75,7 @@ def test_searching_in_batches_changes_nothing(db, monkeypatch):
     texts = [f"{text}. {footer}" if row % 3 else text for row, text in enumerate(TEXTS[::3])]
     texts += [f"{texts[0]} {word}" for word in WORDS[-60:-20]]
     other = gc.Database("other.duckdb")
-    assert len(other.run(texts).features().corpus.boilerplate.affected)
+    assert len(other.run(texts).features().corpus.boilerplate.keys)
     monkeypatch.setattr(search, "_CANDIDATES_AT_ONCE", 200)
     db.run(texts)
     for query in ("SELECT source, target FROM edges", "FROM term_counts", "SELECT name, size, keywords FROM clusters"):

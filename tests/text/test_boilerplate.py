@@ -47,8 +47,8 @@ def test_they_can_be_kept():
 
 def test_near_copies_and_ordinary_texts_are_left_whole():
     texts = sample()[0]
-    assert not len(features(texts).corpus.boilerplate.affected)
-    assert not len(features(texts + [f"{texts[0]} Ticket t{copy}" for copy in range(200)]).corpus.boilerplate.affected)
+    assert not len(features(texts).corpus.boilerplate.keys)
+    assert not len(features(texts + [f"{texts[0]} Ticket t{copy}" for copy in range(200)]).corpus.boilerplate.keys)
 
 
 def test_a_text_of_nothing_else_keeps_it():

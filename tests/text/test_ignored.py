@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import graphclust as gc
+from graphclust.text.cleaning import readable
 from graphclust.text.tokens import tokenize
 from tests.examples import WORDS, features, planted, sample
 
@@ -49,7 +50,12 @@ def test_a_query_changes_the_clustered_graph_and_not_the_scoring_one(db):
 
 
 def test_entities_in_snippets_are_no_words():
-    assert tokenize(["salt &amp; pepper&nbsp;mill, salt&vinegar"], "en").terms == ["mill", "pepper", "salt", "vinegar"]
+    assert tokenize([readable("salt &amp; pepper&nbsp;mill, salt&vinegar")], "en").terms == [
+        "mill",
+        "pepper",
+        "salt",
+        "vinegar",
+    ]
 
 
 @pytest.mark.parametrize(("count", "weighting", "ratio"), [(40, "lrc", 0.5), (40, "ltc", 1), (600, "lrc", 1)])

@@ -7,6 +7,7 @@ import regex
 
 import graphclust as gc
 from graphclust.text import words
+from graphclust.text.cleaning import readable
 from graphclust.text.counts import count_terms
 from graphclust.text.tokens import tokenize
 
@@ -90,6 +91,6 @@ def test_html_entities_give_the_same_words_as_their_characters():
         "caf&eacute; cr&#232;me&nbsp;br&#xFB;l&eacute;e &amp;amp; &Eacute;cole &amp;quot;tea&quot; fish&chips; salt"
     )
     plain = 'café crème brûlée & École "tea" fish&chips; salt'
-    one, other = (tokenize([text], "none") for text in (escaped, plain))
+    one, other = (tokenize([readable(text)], "none") for text in (escaped, plain))
     assert one.terms == other.terms == ["brûlée", "café", "chips", "crème", "fish", "salt", "tea", "école"]
     assert one.words.phrase(0, 3) == "café crème brûlée"
