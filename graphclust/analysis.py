@@ -13,6 +13,7 @@ from graphclust.model.clustering import Cluster, Clustering
 from graphclust.model.documents import Documents
 from graphclust.model.graph import Graph
 from graphclust.model.hierarchy import Hierarchy
+from graphclust.model.version import VERSION
 from graphclust.store.connection import Store
 from graphclust.text.settings import TextSettings
 
@@ -31,6 +32,7 @@ class Analysis:
     uses_labels: bool = False  # made from the reference classes, so it must be left out of rankings
     steps: Sequence[Mapping[str, Any]] = ()  # what was done after the algorithm, so that it can be done again
     store: Store | None = None  # the database that it came from, whose inputs no export may overwrite
+    version: str = VERSION  # of the graphclust that found the clusters
 
     def __repr__(self) -> str:
         found = f"{self.clustering.cluster_count} clusters of {len(self.documents):,} documents"

@@ -51,7 +51,8 @@ def _stock_texts(analysis: Analysis, features: Features) -> Iterator[str]:
         return ", ".join(f'"{_shortened(readable(documents.vertex_texts[vertex]))}"' for vertex in commonest)
 
     if stock and len(answers := np.flatnonzero(stock.is_answer)):
-        yield f"{_documents(copies[answers])} with only a stock answer, such as {examples(answers, answers)}: kept, and unassigned."
+        shown = examples(answers, answers)
+        yield f"{_documents(copies[answers])} with only a stock answer, such as {shown}: kept, and unassigned."
     if stock and len(floods := np.flatnonzero(stock.flood >= 0)):
         yield (
             f"{_documents(copies[floods])} repeat a stock text, and stand apart from the topics: "

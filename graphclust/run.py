@@ -6,6 +6,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
+from graphclust.algorithms import DEFAULT_ALGORITHM
 from graphclust.analysis import Analysis
 from graphclust.cache import ArtifactCache
 from graphclust.edit.renaming import checked_name, with_names
@@ -14,6 +15,7 @@ from graphclust.measures.scores import Scores
 from graphclust.model.clustering import Cluster, Clustering
 from graphclust.model.combining import rows_of
 from graphclust.model.errors import InputError, StoreBusy
+from graphclust.model.version import VERSION
 from graphclust.pipeline import Pipeline, rebuildable
 from graphclust.result import Result
 from graphclust.runtime import progress
@@ -55,6 +57,16 @@ class Run(Result):
             names.save_name(connection, self.run_id, at.chosen, number, name)
         object.__setattr__(self, "hierarchy", self._current().hierarchy)
         return self
+
+    def repeat(self, algorithm: str | None = None, **changes: Any) -> "Run":
+        """Make this run again from the stored documents, as a new run."""
+        by_number = any("add" not in step for step in self.steps)
+        if self.version != VERSION and by_number and algorithm is None and not changes:
+            raise InputError(
+                f"Run {self.run_id} merged clusters or chose a level in graphclust {self.version}, whose numbers may "
+                f"mean others now; to cluster its documents afresh, name an algorithm, such as {DEFAULT_ALGORITHM}."
+            )
+        return super().repeat(algorithm, **changes)
 
     def choose_level(self, level: int) -> "Run":
         """A new run in which another of the nested levels is the chosen one. Nothing is clustered again."""
@@ -137,6 +149,7 @@ def write_runs(store: Store, analyses: Sequence[Analysis], parent_id: int | None
                 uses_labels=analysis.uses_labels,
                 parent_id=parent_id,
                 steps=analysis.steps,
+                version=analysis.version,
             )
             [run_id] = runs.save_runs(connection, stored, [(about, analysis.hierarchy, scores)])
             own: dict[str, Any] = {"store": store, "run_id": run_id, "created_at": runs.created_at(connection, run_id)}

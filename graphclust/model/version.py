@@ -1,3 +1,3 @@
 """The release, which stored runs record and Dask workers must share."""
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"

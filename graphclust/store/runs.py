@@ -30,6 +30,7 @@ class RunRecord:
     uses_labels: bool = False
     parent_id: int | None = None
     steps: Sequence[Mapping[str, Any]] = ()
+    version: str = VERSION
 
 
 def save_runs(
@@ -57,7 +58,7 @@ def save_runs(
         )
         clusterings += [(run_id, level, each) for level, each in enumerate(hierarchy.levels)]
     if rows:
-        insert(connection, "runs", pa.Table.from_pylist(rows), version=VERSION, created_at=made)
+        insert(connection, "runs", pa.Table.from_pylist(rows), created_at=made)
         _save_levels(connection, stored, *zip(*clusterings, strict=True))
         save_scores(connection, {run_id: entry[2] for run_id, entry in zip(run_ids, entries, strict=True)})
     return run_ids

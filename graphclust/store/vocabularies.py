@@ -66,8 +66,10 @@ def load_counts(connection: Connection, content_key: str, language: str | None) 
     terms = select(connection, "SELECT term, word FROM terms WHERE vocabulary_id = ? ORDER BY term_id", vocabulary_id)
     rows = select(
         connection,
-        f"SELECT term_ids, counts, {', '.join(TextTraits._fields)} FROM term_counts WHERE vocabulary_id = ? ORDER BY vertex_id",
+        "SELECT term_ids, counts, list_position($2, language) - 1, has_markup, has_mail, has_links, has_boilerplate "
+        "FROM term_counts WHERE vocabulary_id = $1 ORDER BY vertex_id",
         vocabulary_id,
+        found["languages"],
     )
     term_ids, counts = (column.combine_chunks() for column in rows.columns[:2])
     indptr = offsets_of(term_ids.value_lengths().to_numpy()).astype(np.int32)
@@ -76,8 +78,6 @@ def load_counts(connection: Connection, content_key: str, language: str | None) 
     boilerplate = load_boilerplate(connection, vocabulary_id, matrix.shape)
     stripped = matrix if boilerplate.removed is None else matrix - boilerplate.removed
     languages = tuple(found["languages"])
-    language = rows["language"].combine_chunks().dictionary_encode()
-    index = np.array([languages.index(code) for code in language.dictionary.to_pylist()])[language.indices.to_numpy()]
-    traits = TextTraits(index, *(column.to_numpy() for column in rows.columns[3:]))
+    traits = TextTraits(*(column.to_numpy() for column in rows.columns[2:]))
     spelt = (terms["term"].to_pylist(), terms["word"].to_pylist())
     return CorpusCounts(TermCounts(stripped, *spelt, languages), boilerplate, traits)

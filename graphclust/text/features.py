@@ -45,7 +45,7 @@ class Features:
 
     @property
     def blank(self) -> np.ndarray:
-        """A mask of the vertices that are compared with nothing: stock texts, and those with no word, path or vector."""
+        """A mask of the vertices that are compared with none: stock texts, and those with no word, path or vector."""
         blank = self.counts.wordless & (self.path_counts.wordless if self.path_counts else True)
         blank = blank & self.embeddings.is_blank if self.embeddings else blank
         return blank | self.stock.apart if self.stock else blank
@@ -56,7 +56,8 @@ class Features:
     def ignored_labels(self) -> set[frozenset[int]]:
         """The sets of terms that no name may consist of."""
         labels = self.settings.ignore_labels or ()
-        return set(map(frozenset, terms_of(labels, self.counts.terms, self.counts.languages)))
+        readings = (terms_of(labels, self.counts.terms, [language]) for language in self.counts.languages)
+        return {frozenset(terms) for reading in readings for terms in reading}
 
 
 def word_features(

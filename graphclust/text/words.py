@@ -131,6 +131,12 @@ def _cut_pieces(texts: Sequence[str]) -> pa.DictionaryArray:
     return pa.Array.from_buffers(pa.string(), count, buffers).dictionary_encode()
 
 
+def _plain(text: str) -> str:
+    for sign, plain in _PLAIN_SIGNS.items():
+        text = text.replace(sign, plain)
+    return text
+
+
 def _split_piece(piece: str, last_joint: str) -> list[tuple[str, str]]:
     """The (spelling, joint) of each word in a piece. Punctuation has no spelling."""
     parts = []

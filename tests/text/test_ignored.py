@@ -50,7 +50,8 @@ def test_a_query_changes_the_clustered_graph_and_not_the_scoring_one(db):
 
 
 def test_entities_in_snippets_are_no_words():
-    assert tokenize([readable("salt &amp; pepper&nbsp;mill, salt&vinegar")], "en").terms == [
+    text = readable("salt &amp; pepper&nbsp;mill, salt&vinegar")
+    assert tokenize([text], "en").terms == [
         "mill",
         "pepper",
         "salt",

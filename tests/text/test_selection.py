@@ -13,7 +13,7 @@ from tests.examples import sample
 
 def kept(rows, percent, method="transition-point"):
     terms = [f"t{place:03}" for place in range(len(rows[0]))]
-    counts = TermCounts(sparse.csr_array(np.array(rows)), terms, terms, "en")
+    counts = TermCounts(sparse.csr_array(np.array(rows)), terms, terms, ("en",))
     return np.flatnonzero(selected(counts, percent, method).document_frequency).tolist()
 
 
