@@ -62,13 +62,16 @@ def find_stock_texts(documents: Documents, counts: TermCounts) -> StockTexts:
     matrix, copies = counts.matrix, documents.items.copies
     signature = _signatures(matrix)
     is_answer = _answers(documents, counts, signature)
-    is_repeated = (np.bincount(signature, copies * ~is_answer)[signature] >= _MIN_DOCUMENTS) & ~counts.wordless
-    repeated = np.flatnonzero(is_repeated)[np.unique(signature[is_repeated], return_index=True)[1]]
-    group, patterns = np.full(len(copies), -1), sparse.csr_array((0, matrix.shape[1]))
-    if (templates := list(_templates(matrix))) or len(repeated):
-        patterns = _presence(sparse.vstack([*templates, matrix[repeated]], "csr"))
-        group = np.where(is_answer, -1, _matches(matrix, patterns, np.diff(patterns.indptr)))
-        group[np.bincount(group + 1, copies)[group + 1] < _MIN_DOCUMENTS] = -1
+    patterns = sparse.vstack([sparse.csr_array((0, matrix.shape[1]), dtype=np.float32), *_templates(matrix)], "csr")
+    group = _matches(matrix, patterns, np.diff(patterns.indptr))
+    # Texts that fit no template, and have the very same terms.
+    is_repeated = (np.bincount(signature, copies)[signature] >= _MIN_DOCUMENTS) & (group < 0) & ~counts.wordless
+    if is_repeated.any():
+        _, first, number = np.unique(signature[is_repeated], return_index=True, return_inverse=True)
+        group[is_repeated] = patterns.shape[0] + number
+        patterns = sparse.vstack([patterns, _presence(matrix[np.flatnonzero(is_repeated)[first]])], "csr")
+    group[is_answer] = -1
+    group[np.bincount(group + 1, copies)[group + 1] < _MIN_DOCUMENTS] = -1
     others, is_flood = np.flatnonzero((group < 0) & ~is_answer & ~counts.wordless), np.zeros(patterns.shape[0], bool)
     if len(others) >= _MIN_OTHER_TEXTS and len(filled := np.unique(group[group >= 0])):
         is_flood[filled] = _are_unlike(patterns[filled], matrix[others[evenly_spaced(len(others), _COMPARED_WITH)]])
@@ -112,13 +115,13 @@ def _templates(matrix: sparse.csr_array) -> Iterator[sparse.csr_array]:
         are_near[members], are_near[:, members] = False, False
         is_usual = sample[members].sum(axis=0) >= _MIN_TEMPLATE_COVERED * len(members)
         if is_usual.sum() >= _MIN_TEMPLATE_TERMS:
-            yield sparse.csr_array(is_usual[None])
+            yield sparse.csr_array(is_usual[None], dtype=np.float32)
 
 
 def _matches(matrix: sparse.csr_array, patterns: sparse.csr_array, sizes: np.ndarray) -> np.ndarray:
     """Each row's pattern with the most terms in common, or -1. One too short for a template must match exactly."""
     found, by_term = np.full(matrix.shape[0], -1), patterns.T.tocsr()
-    for rows in blocks_of(matrix.indptr):
+    for rows in blocks_of(matrix.indptr) if len(sizes) else ():
         block = _presence(matrix[rows])
         hits = (block @ by_term).sorted_indices().tocoo()
         size, length = sizes[hits.col], np.diff(block.indptr)[hits.row]

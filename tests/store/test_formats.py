@@ -46,7 +46,10 @@ def test_every_run_opens_and_the_file_takes_new_ones(version):
     assert db.get_study(1).verdict
     assert db.search("coral", run=1).hits
 
-    db.get_run(1).repeat()
+    first = db.get_run(1)
+    reworded = [f"<p>{text} Indeed.</p>" for text in first.documents.texts[::10]]
+    assert first.add(reworded).labels[len(first.labels) :].tolist() == first.labels[::10].tolist()
+    first.repeat()
     after = contents("old.duckdb")
     assert all(set(map(repr, rows)) <= set(map(repr, after[table])) for table, rows in before.items())
     assert db.check() == {}

@@ -82,7 +82,7 @@ def test_words_do_not_depend_on_the_other_texts():
 )
 def test_queries_need_no_capitals(query, expected):
     tokens = tokenize(["vitamin C, vitamin A, IL-6, USB-C, Node.js, R or C"], "en")
-    assert {tokens.spellings[term] for term in terms_of([query], tokens.terms, "en")[0] if term >= 0} == expected
+    assert {tokens.spellings[term] for term in terms_of([query], tokens.terms, ["en"])[0] if term >= 0} == expected
 
 
 @pytest.mark.parametrize("algorithm", ["auto", "stc", "lingo"])

@@ -80,3 +80,8 @@ def test_the_sentence_of_a_form_is_its_topic(spelt):
 def test_also_among_free_texts():
     texts, classes = forms()
     assert gc.f_measure(classes, gc.cluster(texts + TEXTS).labels[:240]) == 1
+
+
+def test_copies_of_a_few_wordings_are_one_flood():
+    result = gc.cluster(TEXTS + [reply.split(". Urgent")[0] for reply in auto_replies(400)])
+    assert result.clusters[0].members == list(range(150, 550))
