@@ -60,7 +60,7 @@ def test_stored_reported_and_still_searchable(cli, db):
     Path("texts.txt").write_text("\n".join(" ".join(text.split()) for text in texts), encoding="utf-8")
     printed = cli("run", "texts.txt")
     assert f"Boilerplate set aside in {sum(chr(10) in text for text in texts)} documents" in printed
-    assert "This message is confidential" in printed
+    assert "signatures or quoted replies in" in printed and "repeated passages in" in printed
     run = db.get_run()
     assert bags(run) == bags(gc.cluster(sample()[0]))
     assert len(db.search("addressee").hits) == sum(NOTICE in text for text in texts)
