@@ -1,18 +1,18 @@
 """Separates what a text says from its markup, mail parts and links. Each text is cleaned by itself."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
-from graphclust.runtime.kernels import in_parallel
-from graphclust.text.links import LINK_HINT, split_links
-from graphclust.text.mail import HINT_PATTERNS, MAIL_HINT, Hints, find_attribution, is_forward, needs_quote, split_mail
+from graphclust.text.links import split_links
+from graphclust.text.mail import find_attribution, is_forward, mail_cues, needs_quote, split_mail
 from graphclust.text.markup import Passage, Role, decode_entities, parse_markup
 
-_BATCH = 20_000  # Texts that the prefilter copies at a time.
+_BATCH = 2_000  # Texts that are copied to bytes at a time.
+_LETTER = re.compile(r"[^\W\d_]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,66 +34,77 @@ def readable(text: str) -> str:
 
 
 def clean_texts(texts: Sequence[str]) -> CleanedTexts:
-    own = list(texts)
-    aside: dict[int, list[str]] = {}
-    has_markup, has_mail, has_links = np.zeros((3, len(own)), bool)
+    cleaned = CleanedTexts([], {}, *np.zeros((3, len(texts)), bool))
+    for start in range(0, len(texts), _BATCH):
+        batch = slice(start, start + _BATCH)
+        own = list(texts[batch])
+        aside = _clean(own, cleaned.has_markup[batch], cleaned.has_mail[batch], cleaned.has_links[batch])
+        cleaned.own.extend(own)
+        cleaned.aside.update({start + number: text for number, text in aside.items() if text})
+    return cleaned
 
-    for number in [number for number, text in enumerate(own) if "<" in text or "&" in text]:
-        text = own[number]
+
+def _clean(own: list[str], has_markup: np.ndarray, has_mail: np.ndarray, has_links: np.ndarray) -> dict[int, str]:
+    """Cleans a batch and sets its flags in place. Returns what is set aside."""
+    aside: dict[int, str] = {}
+    quoting: dict[int, list[Passage]] = {}
+    for number, text in [(number, text) for number, text in enumerate(own) if "<" in text or "&" in text]:
         passages = parse_markup(text)
         own[number], parts = (decode_entities(text), []) if passages is None else _split_passages(passages)
         has_markup[number] = own[number] is not text
-        if parts:
-            aside[number] = parts
+        if passages and parts:
+            aside[number], quoting[number] = "\n\n".join(parts), passages
 
-    hinted = _matching(own, range(len(own)), f"{MAIL_HINT}|{LINK_HINT}")
-    mails = _matching(own, hinted, MAIL_HINT)
-    quoting, with_footer, with_closing = (set(_matching(own, mails, pattern)) for pattern in HINT_PATTERNS)
-    in_containers = list(aside)
-    for number in mails:
-        hints = Hints(number in quoting, number in with_footer, number in with_closing)
-        own[number], parts = split_mail(own[number], hints, is_mail=number in aside)
-        if parts:
-            aside.setdefault(number, []).extend(parts)
-    restored = [number for number in in_containers if needs_quote(own[number])]
-    for number in restored:
-        own[number], aside[number] = split_mail(readable(texts[number]), Hints(), is_mail=True)
-        if not aside[number]:
+    packed = _pack(own)
+    cues = mail_cues(*packed)
+    for number in {*np.flatnonzero(cues).tolist(), *quoting}:
+        own[number], parts = split_mail(own[number], cues.item(number), is_mail=number in quoting)
+        if number in quoting and needs_quote(own[number], aside[number]):
+            whole = "\n\n".join(text for _, text in quoting[number])
+            own[number], parts = split_mail(whole, mail_cues(*_pack([whole])).item(), is_mail=True)
             del aside[number]
-    has_mail[list(aside)] = True
-    searchable = {number: "\n\n".join(parts) for number, parts in aside.items()}
-    for number in _matching(searchable, list(searchable), LINK_HINT):
-        text, words = split_links(searchable[number])
-        searchable[number] = "\n\n".join([text, *words]).strip()
+        if parts:
+            aside[number] = "\n\n".join([aside[number], *parts] if number in aside else parts)
 
-    for number in _matching(own, sorted({*hinted, *restored}), LINK_HINT):
-        text, words = split_links(own[number])
-        has_links[number] = text is not own[number]
-        if words and not any(map(str.isalpha, text)):
-            text, words = "\n\n".join(words).strip(), []
-        own[number] = text
-        if any(words):
-            searchable[number] = "\n\n".join([searchable.get(number, ""), *words]).strip()
-    return CleanedTexts(own, searchable, has_markup, has_mail, has_links)
+    if quoting or aside:
+        numbers = list(aside)
+        has_mail[numbers] = True
+        for index, text, words in _links(*_pack(list(aside.values()))):
+            aside[numbers[index]] = f"{text}\n\n{words}".strip()
+        packed = _pack(own)
+    for number, text, words in _links(*packed):
+        has_links[number] = True
+        own[number], words = (words, "") if words and not _LETTER.search(text) else (text, words)
+        if words:
+            aside[number] = f"{aside[number]}\n\n{words}" if number in aside else words
+    return aside
 
 
-def _matching(texts: list[str] | dict[int, str], numbers: Sequence[int], pattern: str) -> list[int]:
-    """Those of the numbered texts that hold the pattern. Arrow's RE2 reads each once, and releases the GIL."""
+def _pack(texts: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The texts' UTF-8 bytes, and their offsets."""
+    try:
+        array = pa.array(texts, pa.large_binary())
+    except UnicodeEncodeError:  # The tokenizer reports lone surrogates.
+        array = pa.array([text.encode(errors="surrogatepass") for text in texts], pa.large_binary())
+    _, offsets, data = array.buffers()
+    return np.frombuffer(data, np.uint8), np.frombuffer(offsets, np.int64, len(texts) + 1)
 
-    def search(start: int) -> list[int]:
-        batch = numbers[start : start + _BATCH]
-        chosen = [texts[number] for number in batch]
-        try:
-            array = pa.array(chosen, pa.large_string())
-        except UnicodeEncodeError:  # The tokenizer reports lone surrogates.
-            array = pa.array([text.encode(errors="replace") for text in chosen], pa.large_string())
-        return [batch[index] for index in pc.indices_nonzero(pc.match_substring_regex(array, pattern)).to_pylist()]
 
-    return [number for found in in_parallel(search, range(0, len(numbers), _BATCH)) for number in found]
+def _links(data: np.ndarray, offsets: np.ndarray) -> Iterator[tuple[int, str, str]]:
+    """For each text with links: its number, the text without them, and their words."""
+    kept, words = np.empty((2, 2 * len(data)), np.uint8)
+    kept_view, words_view = kept.data, words.data
+    kept_start = words_start = 0
+    for number, kept_end, words_end in split_links(data, offsets, kept, words).tolist():
+        text = str(kept_view[kept_start:kept_end], "utf-8", "surrogatepass")
+        yield number, text, str(words_view[words_start:words_end], "utf-8", "ignore").rstrip()
+        kept_start, words_start = kept_end, words_end
 
 
 def _split_passages(passages: list[Passage]) -> tuple[str, list[str]]:
     """The body of a marked-up text, and its quotes and signatures."""
+    if len(passages) == 1 and passages[0][0] is Role.BODY:
+        return passages[0][1], []
     body: list[str] = []
     aside: list[str] = []
     for number, (role, text) in enumerate(passages):
@@ -106,7 +117,7 @@ def _split_passages(passages: list[Passage]) -> tuple[str, list[str]]:
         # A plain blockquote is a quoted reply only below an attribution, or if it ends the text unannounced.
         ends_text = number == len(passages) - 1 and not previous.endswith(":")
         is_reply = role is Role.BLOCKQUOTE and (attribution or ends_text)
-        if is_forward(text) or not (is_reply or role is Role.MAIL):
+        if not (is_reply or role is Role.MAIL) or is_forward(text):
             body.append(text)
         else:
             aside.append(text)

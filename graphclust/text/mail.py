@@ -4,11 +4,20 @@ Every gap in a pattern is bounded, so that time is linear in the length of the t
 """
 
 import re
-from typing import NamedTuple
+from functools import cache, lru_cache
+from itertools import takewhile
+
+import numpy as np
+
+from graphclust.text import cues as cue
 
 MAX_MESSAGES = 5  # How far into a thread to look for content.
-MAX_SIGNATURE_CHARACTERS = 600
+MAX_SIGNATURE_LINES = 8  # For one that no closing announces.
+MAX_SIGN_OFF_CHARACTERS = 80  # A closing and a name, above a delimited signature.
 MAX_NOTE_WORDS = 20  # A longer text above a quote is a message, even if it says "see below".
+MAX_TITLE_WORDS = 12
+MAX_REMARK_WORDS = 3
+LONG_QUOTE_WORDS = 50  # A title or a remark above a quote of this length is not the content.
 
 _HELLO = (
     "hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening|day)|to whom it may concern"
@@ -53,6 +62,8 @@ _NOTICE = (
 )
 _WROTE = "wrote|escribió|a écrit|escreveu|ha scritto"
 _WROTE_BEFORE_NAME = "schrieb|schreef"
+_OPENERS = "On|El|Le|Am|Em|Il|Op"
+_FROM = "From|De|Von|Da|Van"
 _SUBJECT = "Subject|Asunto|Objet|Betreff|Assunto|Oggetto|Onderwerp"
 _ORIGINAL = (
     "original message|mensaje original|message d['’]origine|ursprüngliche nachricht|mensagem original"
@@ -65,29 +76,6 @@ _FORWARDED = (
 _CONTACT = (
     r"(?:[Tt][eé]l|[Pp]hone|[Mm]obile?|[Ff]ax)[.: ]{1,9}[+(\d]|\+\d[\d ().-]{8}|\w@[\w-]+\.|\d{3}[ .-]\d{4}"
     r"| (?:Ltd|Inc|LLC|GmbH)\b"
-)
-
-
-class Hints(NamedTuple):
-    """Which of the slower searches can succeed in a text."""
-
-    quote: bool = True
-    footer: bool = True
-    inline_closing: bool = True
-
-
-# Prefilters for RE2: one for each of the hints, and one that every text with a mail part matches.
-HINT_PATTERNS = (
-    rf"(?:{_WROTE}|{_SUBJECT}|Sent)[^a-z]?:|{_WROTE_BEFORE_NAME}|(?i:{_ORIGINAL}|{_FORWARDED})",
-    rf"(?i:{_SENT_FROM}|{_THIS_MAIL}|{_NOTICE})",
-    rf"(?i:{_REGARDS})[,.]?(?:[ \xa0]+[A-ZÀ-Þ]|\s*$)|[^\n] (?i:{_REGARDS})|(?i:{_THANKS})[,!.]?[\s\xa0]+[A-ZÀ-Þ]",
-)
-MAIL_HINT = "|".join(
-    [
-        *HINT_PATTERNS,
-        rf"(?i:^\s*(?:{_HELLO})[\s\xa0,!:.]|\n\s*(?:{_REGARDS}|{_THANKS}|{_BRIEF_CLOSING})[ \t\xa0]*(?:[,.!\r\n]|$))",
-        rf"\n[^\n]*(?:{_CONTACT})",
-    ]
 )
 
 _NAME = r"[A-ZÀ-Þ][\w'’-]{0,30}+"
@@ -108,6 +96,11 @@ _INLINE_CLOSING = re.compile(
     rf"|(?<=\n)(?i:{_THANKS}) (?={_NAME}$))"
 )
 _NAME_LINE = re.compile(rf"\n\n[ \t]*+(?={_NAME}(?: [A-Z]\.| van| de| von)?(?: {_NAME}){{1,2}} *(?:\n|[,|] ))")
+_SIGNATURE_STARTS = (
+    (cue.CLOSING_LINE, _CLOSING_LINE),
+    (cue.INLINE_CLOSING, _INLINE_CLOSING),
+    (cue.NAME_LINE, _NAME_LINE),
+)
 _LAST_NAME_LINE = re.compile(rf"(?<=[.?!])\n\n?[-–~]? ?{_NAME}(?: {_NAME})?$")
 _CONTACT_DETAIL = re.compile(_CONTACT)
 _POSTSCRIPT = re.compile(r"\s(?=[PpNEU])(?:P\.? ?[SD][.:]|P\.?S\b|p\.s\.|ps:|N\.?B[.:]|(?i:edit|update):)")
@@ -116,10 +109,10 @@ _SENTENCE_WORD = re.compile(
 )
 _FUNCTION_WORD = re.compile(r"(?i)\b(?:the|it|also|this|that|we|you|no|when|after|since)\b")
 _DEVICE = re.compile(
-    rf"(?<!\S)(?=[A-Z]|(?<![^\n])[a-z])(?i:(?:{_SENT_FROM}) (?:[\w-]{{1,20}} ){{0,3}}?"
+    rf"(?<!\S)(?=[A-Z]|(?<![^\n])[a-z])((?i:(?:{_SENT_FROM}) (?:[\w-]{{1,20}} ){{0,3}}?"
     r"(?:iphone|ipad|ios|android|samsung|galaxy|blackberry|huawei|pixel|outlook|windows|mail|gmail|(?:smart)?phone|mobile))"
     r"(?: (?:[A-Z\d][\w-]{0,20}|for|para|pour|für|per|voor|on|device|smartphone|gesendet)){0,4}"
-    r"\.?[ \t]*+(?:<http\S{1,200}>)?(?=\n|$)"
+    r"\.?[ \t]*+(?:<http\S{1,200}>)?)(?=\n|$)"
 )
 _DISCLAIMER = re.compile(
     rf"(?<!\S)(?=[A-Z])(?i:{_NOTICE}|(?:(?:important|notice|confidential|disclaimer): )?"
@@ -132,68 +125,102 @@ _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ii]ch|[Jj]e|[Ii]k|[Mm]ein|[Mm]eu|[Mm]
 _LEGAL_TERM = re.compile(r"(?i)intended recipient|in error|notify the sender|prohibited|virus|liability")
 
 _VERB = re.compile(rf"(?:{_WROTE}|{_WROTE_BEFORE_NAME})(?:\s?:|(?<=[bf])\s(?:[^:]|:\w){{0,150}}+:)")
-_OPENER = re.compile(r"(?<![^\s>])(?:On|El|Le|Am|Em|Il|Op) (?=[^\n]{0,30}\d|\w+day)")
+_OPENER = re.compile(rf"(?:{_OPENERS})(?<![^\s>]..) (?=[^\n]{{0,30}}\d|\w+day)")
 _ADDRESS_OR_TIMESTAMP = re.compile(r"\w@\w|(?:\d{4}|\d/\d\d)\b.{1,12}\d[:h]\d\d|day, .{4,20} 20\d\d, ")
 _TIME = re.compile(r"\d[:h]\d\d")
 _TO_OR_SENT = re.compile(r"\s\*?(?:To|Para|À|Pour|An|A|Aan|Sent)\s?:")
 _FIELDS = re.compile(
-    r"(?:From|De|Von|Da|Van)\s?:\*?\s"
+    rf"(?:{_FROM})\s?:\*?\s"
     r"(?>.{1,200}?\s\*?(?:Sent|Date|Enviad[oa](?: el| em)?|Fecha|Envoyé|Gesendet|Datum|Data|Inviato|Verzonden)\s?:)"
     rf"(?:.{{1,500}}?\s\*?(?:{_SUBJECT})\s?:\*?(?:(?P<subject>[^\n]{{0,200}})\n(?:(?:To|Cc|Date): [^\n]*\n)*)?"
     r"|(?<=Sent:).{1,80}?\sTo:)",
     re.DOTALL,
 )
-_RULE = re.compile(rf"(?i:--[ ]?(?:(?P<forward>{_FORWARDED})|{_ORIGINAL}) ?--+)|(?P<apple>Begin forwarded message:)")
+_RULE = re.compile(rf"--(?i:[ ]?(?:(?P<forward>{_FORWARDED})|{_ORIGINAL}) ?--+)|(?P<apple>Begin forwarded message:)")
 _QUOTE_MARKS = re.compile(r"^[ \t]*+(?:[|:]|[^\s>]{0,4}>) ?", re.MULTILINE)
 _QUOTED_LINE = re.compile(rf"{_QUOTE_MARKS.pattern}.*\n?", re.MULTILINE)
 _POINTER = re.compile(
-    r"(?i)\b(?:fyi|fwd?|forward(?:ing|ed)|(?:see|answers|comments|replies|message|e?mail)\b.{0,20} below"
-    r"|inline|abajo|reenv[ií]o|ci-dessous|unten|abaixo|sotto|hieronder)\b|:$"
+    r"\b(?:fyi|fwd?|forward(?:ing|ed)|(?:see|answers|comments|replies|message|e?mail)\b.{0,20} below"
+    r"|inline|abajo|reenv[ií]o|ci-dessous|unten|abaixo|sotto|hieronder)\b"
 )
 _LETTER = re.compile(r"[^\W\d_]")
 
 
-def split_mail(text: str, hints: Hints, is_mail: bool) -> tuple[str, list[str]]:
+@cache
+def _trie() -> tuple[np.ndarray, np.ndarray]:
+    return cue.build_trie(
+        {
+            cue.GREETING: _HELLO,
+            cue.OPENER: _OPENERS,
+            cue.VERB: f"{_WROTE}|{_WROTE_BEFORE_NAME}",
+            cue.HEADER: f"(?:{_FROM})[ \xa0]?:|{_ORIGINAL}|{_FORWARDED}",
+            cue.DEVICE: _SENT_FROM,
+            cue.DISCLAIMER: f"{_THIS_MAIL}|{_NOTICE}",
+            cue.CLOSING: f"{_REGARDS}|{_THANKS}|{_BRIEF_CLOSING}",
+            cue.POSTSCRIPT: "p.? ?[sd]|n.?b|edit:|update:",
+        }
+    )
+
+
+def mail_cues(data: np.ndarray, offsets: np.ndarray) -> np.ndarray:
+    """For each text, bits that say which searches of `split_mail` can succeed."""
+    return cue.find_cues(data, offsets, *_trie())
+
+
+def split_mail(text: str, cues: int, is_mail: bool) -> tuple[str, list[str]]:
     """The message and the parts set aside. If nothing would be left, the text is its own message."""
     own: list[str] = []
     aside: list[str] = []
-    rest = text.replace("\r\n", "\n").replace("\xa0", " ")
+    rest = (text.replace("\r\n", "\n") if "\r" in text else text).replace("\xa0", " ")
     for _ in range(MAX_MESSAGES):
-        message, header, subject, rest = _split_quote(rest) if hints.quote else (rest, "", "", "")
+        if not cues & (cue.ATTRIBUTION | cue.HEADER):
+            own.append(_trim(rest, aside, cues, is_mail))
+            break
+        whole, header, subject, rest = _split_quote(rest, cues)
         aside.append(header)
-        message = _trim(message, aside, hints, is_mail or any(aside))
+        message = _trim(whole, aside, cues, is_mail or any(aside))
         own.append(message)
-        if not (rest.strip() and (is_forward(header) or needs_quote(message))):
+        if not (rest.strip() and (is_forward(header) or needs_quote(message, rest, message == whole.strip()))):
             aside += subject, rest
             break
         own.append(subject)
     else:
         own.append(rest)
-    aside = [part.strip() for part in aside if part.strip()]
-    kept = "\n\n".join(part.strip() for part in own if part.strip())
-    return (kept, aside) if aside and _LETTER.search(kept) else (text, [])
+    aside = list(filter(None, map(str.strip, aside)))
+    kept = "\n\n".join(filter(None, map(str.strip, own))) if aside else ""
+    return (kept, aside) if _LETTER.search(kept) else (text, [])
 
 
 def is_forward(text: str) -> bool:
-    rule = _RULE.search(text[:100])
+    rule = ("--" in text or "Begin" in text) and _RULE.search(text, 0, 100)
     return bool(rule and rule.lastgroup)
 
 
-def needs_quote(message: str) -> bool:
-    """Whether a message has no content but what it quotes: it is empty, a courtesy, or a note such as "see below"."""
-    if len(message.split(maxsplit=MAX_NOTE_WORDS)) > MAX_NOTE_WORDS:
+def needs_quote(message: str, quote: str, may_be_title: bool = False) -> bool:
+    """Whether the content is in the quote: the message is a courtesy, says "see below", or only heads a long quote."""
+    words = len(message.split(maxsplit=MAX_NOTE_WORDS))
+    if words > MAX_NOTE_WORDS:
         return False
     message = message.strip()
-    is_courtesy = _GREETING.fullmatch(message + "\n") or (
-        _CLOSING.match(message) and not _without_signature("\n" + message, [], inline=True)
+    if not _LETTER.search(message) or message.endswith(":") or _POINTER.search(message.lower()):
+        return True
+    is_heading = message.isupper() or not (message[0].islower() or message[-1] in ".?!")
+    is_title = may_be_title and is_heading and "\n" not in message
+    # Scripts without spaces have few "words", so the characters count too.
+    limit = MAX_TITLE_WORDS if is_title else MAX_REMARK_WORDS
+    is_brief = words <= limit and len(message) <= (10 if message.isascii() or words > 1 else 3) * limit
+    if is_brief and len(quote.split(maxsplit=LONG_QUOTE_WORDS)) > LONG_QUOTE_WORDS:
+        return True
+    return bool(
+        _GREETING.fullmatch(message + "\n")
+        or (_CLOSING.match(message) and not _without_signature("\n" + message, [], cue.SIGNATURE))
     )
-    return bool(is_courtesy or not _LETTER.search(message) or _POINTER.search(message))
 
 
 def find_attribution(text: str) -> tuple[int, int] | None:
     """The span of the first "On <date>, <sender> wrote:". Prose lacks its timestamp, address or ">"."""
     for verb in _VERB.finditer(text):
-        openers = list(_OPENER.finditer(text, max(verb.start() - 200, 0), verb.start()))
+        openers = list(_OPENER.finditer(text, max(verb.start() - cue.MAX_ATTRIBUTION_CHARACTERS, 0), verb.start()))
         if not openers:
             continue
         start, end = openers[-1].start(), verb.end()
@@ -208,15 +235,15 @@ def find_attribution(text: str) -> tuple[int, int] | None:
     return None
 
 
-def _split_quote(text: str) -> tuple[str, str, str, str]:
+def _split_quote(text: str, cues: int) -> tuple[str, str, str, str]:
     """The newest message with its inline answers, and the header, subject and text of what it quotes."""
-    attribution = find_attribution(text)
+    attribution = find_attribution(text) if cues & cue.ATTRIBUTION else None
     start, end = attribution or (len(text), len(text))
     subject = ""
-    rule, fields = _RULE.search(text, 0, start), _FIELDS.search(text, 0, start)
+    rule, fields = (_RULE.search(text, 0, start), _FIELDS.search(text, 0, start)) if cues & cue.HEADER else (None, None)
     if fields and fields.start() and not (rule or _TO_OR_SENT.search(fields[0])):
         fields = None  # A contact form writes these above the message itself.
-    if first := min(filter(None, (rule, fields)), key=re.Match.start, default=None):
+    if first := min(rule, fields, key=re.Match.start) if rule and fields else rule or fields:
         start, end = first.span()
         if fields and not _LETTER.search(text, end, fields.start()):
             end, subject = fields.end(), fields["subject"] or ""
@@ -233,21 +260,28 @@ def _split_quote(text: str) -> tuple[str, str, str, str]:
     return message, header, subject, quote
 
 
-def _trim(message: str, aside: list[str], hints: Hints, is_mail: bool) -> str:
+def _trim(message: str, aside: list[str], cues: int, is_mail: bool) -> str:
     """A message without its greeting, signature and footers, which are added to `aside`."""
     count = len(aside)
-    if greeting := _GREETING.match(message):
+    if greeting := cues & cue.GREETING and _GREETING.match(message):
         aside.append(greeting[0])
         message = message[greeting.end() :]
-    message = (_without_footers(message, aside) if hints.footer else message).strip()
-    postscript = _POSTSCRIPT.search(message, max(len(message) - 2 * MAX_SIGNATURE_CHARACTERS, 0))
-    cut = postscript.start() if postscript else len(message)
-    body = _without_signature(message[:cut].rstrip(), aside, hints.inline_closing)
-    if greeting and (name := _LAST_NAME_LINE.search(body, max(len(body) - 70, 0))):
+    if cues & cue.DISCLAIMER:
+        message = _without_disclaimers(message, aside)
+    if cues & cue.DEVICE:
+        parts = _DEVICE.split(message)
+        aside += parts[1::2]
+        message = "\n".join(parts[::2])
+    body, postscript = message.strip(), ""
+    if cues & cue.POSTSCRIPT and (mark := _POSTSCRIPT.search(body, len(body) - 2 * cue.MAX_SIGNATURE_CHARACTERS)):
+        body, postscript = body[: mark.start()].rstrip(), "\n\n" + body[mark.start() :].lstrip()
+    if cues & cue.SIGNATURE:
+        body = _without_signature(body, aside, cues)
+    if greeting and "\n" in body and (name := _LAST_NAME_LINE.search(body, len(body) - 70)):
         aside.append(name[0])
         body = body[: name.start()]
-    message = f"{body}\n\n{message[cut:].lstrip()}" if postscript else body
-    inline = None if greeting else _INLINE_GREETING.match(message)
+    message = body + postscript
+    inline = _INLINE_GREETING.match(message) if cues & cue.GREETING and not greeting else None
     # People also open a chat message or a title in this way, so it takes an addressee or another mail part.
     is_addressed = inline and inline["addressee"] not in ("", " there") and not inline[0].startswith("Hey")
     if inline and (is_addressed or is_mail or len(aside) > count):
@@ -256,7 +290,7 @@ def _trim(message: str, aside: list[str], hints: Hints, is_mail: bool) -> str:
     return message
 
 
-def _without_footers(message: str, aside: list[str]) -> str:
+def _without_disclaimers(message: str, aside: list[str]) -> str:
     kept: list[str] = []
     in_disclaimer = False
     for paragraph in message.split("\n\n"):
@@ -267,24 +301,31 @@ def _without_footers(message: str, aside: list[str]) -> str:
         if in_disclaimer:
             aside.append(paragraph[start:])
             paragraph = paragraph[:start]
-        aside += _DEVICE.findall(paragraph)
-        kept.append(_DEVICE.sub("\n", paragraph))
+        kept.append(paragraph)
     return "\n\n".join(kept)
 
 
-def _without_signature(message: str, aside: list[str], inline: bool) -> str:
+def _without_signature(message: str, aside: list[str], cues: int) -> str:
     """A signature runs from a closing, or from a name above contact details, to the next sentence or the end."""
-    tail = max(len(message) - MAX_SIGNATURE_CHARACTERS, 0)
-    closings = [*_CLOSING_LINE.finditer(message, tail), *_NAME_LINE.finditer(message, tail)]
-    if inline:
-        closings += _INLINE_CLOSING.finditer(message, tail)
+    tail = len(message) - cue.MAX_SIGNATURE_CHARACTERS
+    above, delimiter, below = message.rpartition("\n-- \n")  # RFC 3676: all below it is the signature.
+    if delimiter and len(above) >= tail:
+        aside.append(below)
+        message = above.rstrip()
+        tail = len(message) - MAX_SIGN_OFF_CHARACTERS
+    closings: list[re.Match[str]] = []
+    for bit, pattern in _SIGNATURE_STARTS:
+        if cues & bit:
+            closings += pattern.finditer(message, tail)
     for closing in sorted(closings, key=re.Match.start):
-        lines = [line for line in message[closing.end() :].split("\n") if line.strip()]
-        count = next((number for number, line in enumerate(lines) if not _is_signature_line(line)), len(lines))
+        lines = list(filter(str.strip, message[closing.end() :].split("\n")))
+        if closing.re is _NAME_LINE and not 1 < len(lines) <= MAX_SIGNATURE_LINES:
+            continue
+        count = len(list(takewhile(_is_signature_line, lines)))
         signature = "\n".join(lines[:count])
         if lines and not (count and _is_name(lines[0], closing.re is _CLOSING_LINE and "," in closing[0])):
             continue
-        if closing.re is _NAME_LINE and not (1 < count == len(lines) and _CONTACT_DETAIL.search(signature)):
+        if closing.re is _NAME_LINE and not (count == len(lines) and _CONTACT_DETAIL.search(signature)):
             continue
         aside.append(f"{closing[0]}\n{signature}")
         rest: list[str] = []
@@ -297,16 +338,18 @@ def _without_signature(message: str, aside: list[str], inline: bool) -> str:
 def _count_lower_case(line: str) -> tuple[int, int]:
     """How many of a line's words are in lower case, and how many are not."""
     words = line.split()
-    lower = sum(word.islower() and word.rstrip(".,!:").isalpha() for word in words)
+    lower = len([word for word in filter(str.islower, words) if word.rstrip(".,!:").isalpha()])
     return lower, len(words) - lower
 
 
+@lru_cache(maxsize=4096)  # People sign each of their mails alike.
 def _is_signature_line(line: str) -> bool:
     lower, other = _count_lower_case(line)
     is_sentence = lower > other and (lower > 3 or line.rstrip()[-1] in ".!:" or _FUNCTION_WORD.search(line))
     return not (is_sentence or _SENTENCE_WORD.search(line))
 
 
+@lru_cache(maxsize=4096)
 def _is_name(line: str, is_expected: bool) -> bool:
     lower, other = _count_lower_case(line)
     return lower < other or lower + other <= 1 + is_expected

@@ -40,6 +40,7 @@ _FLAGS = {
     ),
 }
 MAX_DEPTH = 500  # Deeper tags are flattened, since the parser searches its stack for each end tag.
+MAX_TEMPLATE_CHARACTERS = 10_000
 
 # A comment or declaration, or a tag. Its first attribute must have a value: "a<b and c>d" holds no tag.
 _TAG = re.compile(
@@ -47,13 +48,17 @@ _TAG = re.compile(
     (\s++(?:[A-Za-z][\w:-]++(?=\s*+=)|nowrap|noshade|hidden|itemscope|data-)(?:="[^"<]*+"|[^<>])*+|\s*+/?)>)""",
     re.VERBOSE,
 )
+_MARKUP_HINT = re.compile(r"<[A-Za-z/][\w:-]*+[\s/>]")
+_TAG_RUN = re.compile(r"(<[^<>]*+>(?:<[^<>]*+>)*+)")
+_LONE_BREAK = re.compile(r"""<(?<=[ \n"'(`]<)(?i:[bh]r|wbr)""")
+_NEEDS_TEXT = re.compile(r"[< ]pre\b|<(?:head|style|script)")
 _CUT_OFF_TAG = re.compile(r'<[a-z]+ [a-z]+="[^>]*$')
 _ENTITY = re.compile(r"&(?:amp;)*(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,30};)")
 _ESCAPED_TAG = re.compile(r"&(amp;)?(?:lt|#0?60|#x3[cC]);")
 _ESCAPE = re.compile(r"&(?:lt|gt|amp|quot|apos|#0?(?:34|38|39|60|62)|#x(?:2[267]|3[cCeE]));")
 _TALK_OF_TAGS = re.compile(r"\b(?:tags?|elements?|x?html)\b", re.IGNORECASE)
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
-_BLANK_LINES = re.compile(r"\n{3,}")
+_BLANK_LINES = re.compile(r"\n\n\n+")
 _parsers = threading.local()
 
 
@@ -80,17 +85,50 @@ def _decoded(entity: re.Match[str]) -> str:
 
 def parse_markup(text: str) -> list[Passage] | None:
     """The visible text in passages, or None if the text is not markup, plain or escaped."""
-    source = _source(text) if "<" in text else None
+    if text.startswith("<") and len(text) <= MAX_TEMPLATE_CHARACTERS and not _LONE_BREAK.search(text):
+        pieces = _TAG_RUN.split(text.replace("\n", " "))
+        words = pieces[2::2]
+        between = "".join(words)
+        if "<" not in between and ">" not in between and (template := _template(tuple(pieces[1::2]))):
+            return [(role, shown) for role, form in template if (shown := _tidy(form.format(*words)))]
+    source = _source(text) if _MARKUP_HINT.search(text) else None
     for _ in range(2):
-        if source is None and _ESCAPED_TAG.search(text):
+        if source is None and "&" in text and _ESCAPED_TAG.search(text):
             text = _ESCAPE.sub(lambda escape: html.unescape(escape[0]), text)
             source = _source(text)
-    if source is None:
+    return None if source is None else _render(source)
+
+
+@lru_cache(maxsize=512)
+def _template(runs: tuple[str, ...]) -> list[Passage] | None:
+    """Memoisation: one program writes the same tags around many texts, so they are parsed once, around format fields.
+
+    None if the words between the tags could change the reading.
+    """
+    joined = "".join(runs)
+    tags = [(slash, name.lower()) for slash, name, _ in _TAG.findall(joined)]
+    counts = Counter(tags)
+    if len(tags) != joined.count("<") or "{" in joined or "}" in joined:
         return None
+    if any(not name or (name not in _EMPTY and counts["", name] != counts["/", name]) for _, name in counts):
+        return None
+    source = _source("".join(f"{run}{{{number}}}" for number, run in enumerate(runs)))
+    return None if source is None or _NEEDS_TEXT.search(source) else _render(source)
+
+
+def _render(source: str) -> list[Passage]:
     if not hasattr(_parsers, "parser"):
         _parsers.parser = etree.HTMLParser(target=_Renderer(), encoding="utf-8", huge_tree=True)
     _parsers.parser.target.reset(has_blockquote="<blockquote" in source)
     return etree.fromstring(source.encode(errors="replace"), _parsers.parser)
+
+
+def _tidy(text: str) -> str:
+    """Entities decoded, and white space collapsed."""
+    text = decode_entities(text)
+    if "  " in text or " \n" in text or "\n " in text or not text.replace("\n", "").isprintable():
+        text = "\n".join([" ".join(line.split()) for line in text.split("\n")])
+    return _BLANK_LINES.sub("\n\n", text).strip()
 
 
 def _source(text: str) -> str | None:
@@ -243,7 +281,6 @@ class _Renderer:
         return self.passages
 
     def _switch(self, role: Role) -> None:
-        lines = decode_entities("".join(self.pieces)).split("\n")
-        if text := _BLANK_LINES.sub("\n\n", "\n".join([" ".join(line.split()) for line in lines])).strip():
+        if text := _tidy("".join(self.pieces)):
             self.passages.append((self.role, text))
         self.role, self.pieces = role, []

@@ -148,6 +148,8 @@ def test_the_message_is_never_lost(text):
         "Hi, my card is blocked",
         "Hello world program fails\nin C",
         "Hello,",
+        "",
+        "Run WIN.COM after the dot.com crash",
         "Sent from my iPhone",
         "The money was sent from my phone",
         "It failed. This message is confidential, but my boss read it.",
@@ -179,6 +181,25 @@ def test_links_leave_a_pause_and_stay_searchable(text, kept, aside):
     assert (cleaned.own[0], cleaned.aside.get(0), cleaned.has_links[0]) == (kept, aside, True)
 
 
+@pytest.mark.parametrize("header", [OUTLOOK, "-----Original Message-----", GMAIL])
+def test_a_long_quote_is_the_content_below_a_title_or_a_remark(header):
+    quote = " ".join([OLD] * 10)
+    for note in ("Minutes of the spring meeting", "Still broken."):
+        assert own(f"{note}\n\n{header}\n\n{quote}").endswith(quote)
+    assert own(f"{BODY}\n\n{header}\n\n{quote}") == BODY
+
+
+def test_texts_with_the_same_tags_keep_their_own_words():
+    texts = [f"<p>{{0}}  word {number}</p><p>www.site.org/page</p>" for number in range(2_100)]
+    cleaned = clean_texts(texts)
+    assert cleaned.own == [f"{{0}} word {number}\n\n…" for number in range(2_100)]
+    assert cleaned.aside == dict.fromkeys(range(2_100), "site page")
+
+
+def test_all_below_the_standard_delimiter_is_a_signature():
+    assert own(f"{BODY}\n\nThanks,\nAda\n-- \nLife is not a rehearsal.") == BODY
+
+
 def test_mail_parts_stay_searchable_without_link_noise():
     aside = clean_texts([BODY, f"{BODY}\n\nRegards,\nAda Byron\nwww.mill.com\n{GMAIL}\n> {OLD}"]).aside
     assert list(aside) == [1]
@@ -200,6 +221,7 @@ def test_each_text_is_cleaned_by_itself():
 
 @pytest.mark.parametrize("piece", PIECES, ids=ascii)
 def test_repetitive_text_takes_linear_time(piece):
+    clean_texts([BODY])  # Compiles the kernels.
     text = f"Hi,\nSent from my iPhone: {piece * (50_000 // len(piece))} x"
     start = time.process_time()
     clean_texts([text, f"<b>a</b>{text}"])
