@@ -11,13 +11,9 @@ import csv
 from pathlib import Path
 
 import numpy as np
+from timing import SUITE
 
 import graphclust as gc
-
-SUITE = (
-    *("mini_newsgroups_5", "cstr", "arxiv_cs_7x100", "cancer_hallmarks", "bbc_news", "tweet", "classic4"),
-    *("ohsumed", "reuters_r8", "searchsnippets", "dmoz_sports", "20ng", "stackoverflow", "clinc150"),
-)
 
 
 def measured(path, arguments):

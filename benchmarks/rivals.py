@@ -11,7 +11,7 @@ from scipy import sparse
 from timing import column, parser, seconds
 
 import graphclust as gc
-from graphclust.algorithms.auto.communities import communities
+from graphclust.graph.communities import communities
 from graphclust.graph.normalized import NormalizedGraph
 
 

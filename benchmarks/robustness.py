@@ -10,7 +10,8 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-from quality import SUITE, print_row
+from quality import print_row
+from timing import SUITE
 
 import graphclust as gc
 

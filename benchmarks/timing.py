@@ -13,7 +13,8 @@ import pyarrow.parquet as pq
 
 SUITE = [
     "mini_newsgroups_5", "cstr", "arxiv_cs_7x100", "cancer_hallmarks", "bbc_news", "tweet", "classic4", "ohsumed",
-    "reuters_r8", "searchsnippets", "dmoz_sports", "20ng", "stackoverflow", "clinc150",
+    "reuters_r8", "searchsnippets", "dmoz_sports", "20ng", "stackoverflow", "clinc150", "dmoz_science", "dmoz_health",
+    "dmoz_computers", "agnews_8k", "nsf_titles", "googlenews_t", "banking77", "biomedical",
 ]  # fmt: skip
 
 

@@ -60,6 +60,7 @@ from .model.errors import (
 )
 from .model.graph import Graph as Graph
 from .model.hierarchy import Hierarchy as Hierarchy
+from .model.outline import Outline as Outline
 from .model.parameters import Parameter as Parameter
 from .readers import INPUT_SUFFIXES as INPUT_SUFFIXES, Preview as Preview
 from .result import Result as Result

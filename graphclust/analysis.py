@@ -54,7 +54,7 @@ class Analysis:
 
     @property
     def clusters(self) -> list[Cluster]:
-        return self.clustering.clusters
+        return self.hierarchy.clusters
 
     @property
     def unassigned(self) -> list[Hashable]:
@@ -62,8 +62,8 @@ class Analysis:
 
     @property
     def verdict(self) -> str | None:
-        """How far to trust the clusters, in a sentence. None for a bare graph, or for very few texts."""
-        return verdict_on(self.scores)
+        """How far to trust the clusters, in a sentence. None for very few documents."""
+        return verdict_on(self.scores, self.hierarchy)
 
     @property
     def level(self) -> int:

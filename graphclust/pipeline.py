@@ -20,7 +20,7 @@ from graphclust.model.clustering import Clustering
 from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError, NeedsText
 from graphclust.model.graph import Graph
-from graphclust.model.hierarchy import Hierarchy
+from graphclust.model.hierarchy import Hierarchy, Stability
 from graphclust.model.items import Items
 from graphclust.model.parameters import resolve
 from graphclust.naming.describe import Describer
@@ -62,7 +62,8 @@ class Pipeline:
         else:
             graph = self.graph(text, settings.graph) if "graph" in algorithm.takes else None
             found = self.cluster(settings, features, graph)
-        return self.finish(found, algorithm.name, dict(settings.options), text, scoring, algorithm.uses_labels)
+        own = self.representation(text, settings.graph) if algorithm.takes == ("graph", "representation") else None
+        return self.finish(found, algorithm.name, dict(settings.options), text, scoring, algorithm.uses_labels, own)
 
     def finish(
         self,
@@ -72,10 +73,15 @@ class Pipeline:
         text: TextSettings,
         scoring: TextSettings | None = None,
         uses_labels: bool = False,
+        searched: Representation | None = None,
     ) -> Analysis:
-        """The last two stages, at which a clustering that was made elsewhere joins in."""
+        """The last two stages, at which a clustering that was made elsewhere joins in.
+
+        Stability is taken on the graph that the algorithm `searched`, if it did, and else on the scoring graph.
+        """
         hierarchy = self.describe(found.hierarchy or Hierarchy((found,)), text)
         scores = self.score(hierarchy.clustering, scoring or text.for_scoring())
+        hierarchy = assessed(hierarchy, searched or scores.representation, options.get("seed", 0))
 
         of_text = self.features(text).parameters if self.documents.has_text else {}
         used = {**options, **(found.graph.parameters if found.graph else {}), **of_text, **found.parameters}
@@ -194,6 +200,12 @@ class Pipeline:
         if settings not in self._describers:
             self._describers[settings] = Describer(features, counted_tokens(self.tokens(settings), words.counts))
         return self._describers[settings]
+
+
+def assessed(hierarchy: Hierarchy, representation: Representation, seed: int) -> Hierarchy:
+    """With stabilities, which are worked out when they are first read."""
+    stabilities = (Stability(partial(representation.stability, level, seed)) for level in hierarchy.levels)
+    return replace(hierarchy, stabilities=tuple(stabilities))
 
 
 def rebuildable(graph: Graph, documents: Documents, settings: TextSettings) -> Graph:

@@ -18,6 +18,7 @@ from graphclust.export.formats import export_bytes, export_file
 from graphclust.export.memberships import membership_table
 from graphclust.findings import notes_on_texts
 from graphclust.model.clustering import Cluster
+from graphclust.model.outline import Outline
 from graphclust.pipeline import Pipeline
 from graphclust.readers import Source
 from graphclust.text.features import Features
@@ -39,6 +40,20 @@ class Result(Analysis):
     def at_level(self, level: int) -> "Result":
         """The same result at another of its nested levels. Nothing is clustered again."""
         return self if level == self.level else Result.of(super().at_level(level))
+
+    @property
+    def themes(self) -> "Result":
+        """The overview: this result at the level of its themes."""
+        return self.at_level(self.hierarchy.themes)
+
+    @property
+    def topics(self) -> "Result":
+        """This result at the level of its topics, which nest in the themes."""
+        return self.at_level(self.hierarchy.topics)
+
+    def tree(self) -> Outline:
+        """The themes and their topics. It prints as an outline, and shows as one in a notebook."""
+        return Outline.of(self.hierarchy)
 
     def assign(self, source: Source, **reading: Any) -> Assignment:
         """Which cluster each new document would join."""
@@ -92,7 +107,7 @@ class Result(Analysis):
 
     def to_arrow(self) -> pa.Table:
         """A row for each membership, and one with cluster -1 for each unassigned document, in input order."""
-        return membership_table(self.clustering)
+        return membership_table(self.hierarchy)
 
     def to_pandas(self) -> "pandas.DataFrame":
         return self.to_arrow().to_pandas()

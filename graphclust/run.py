@@ -54,7 +54,8 @@ class Run(Result):
         number, name = at.clustering.number_of(cluster), checked_name(name)
         self._current()  # A deleted run is refused before the file is opened for writing, which would create it.
         with self.store.writing() as connection:
-            names.save_name(connection, self.run_id, at.chosen, number, name)
+            for same in at.recurrences(at.chosen, number):
+                names.save_name(connection, self.run_id, *same, name)
         object.__setattr__(self, "hierarchy", self._current().hierarchy)
         return self
 
@@ -127,6 +128,8 @@ def save_runs(store: Store, analyses: Sequence[Analysis], parent_id: int | None 
 def write_runs(store: Store, analyses: Sequence[Analysis], parent_id: int | None = None) -> list[Run]:
     with progress.step("Scoring"):  # Before the file is opened, so that it is held only briefly.
         in_parallel(Clustering.evaluate, [level for each in analyses for level in each.hierarchy.levels])
+        for each in analyses:
+            each.hierarchy.evaluate()
         prepared = [
             (each, StorableFeatures.of(Pipeline(each.cache), each.settings), each.scores.graph(), each.scores.details())
             for each in analyses

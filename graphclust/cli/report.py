@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from graphclust.result import Result
     from graphclust.run import Run
 
-_CLUSTERS_SHOWN = 40
+_LINES_SHOWN = 40
 _KEYWORDS_SHOWN = 6
 
 
@@ -20,7 +20,7 @@ def print_runs(runs: Sequence["Run"]) -> None:
         graph = f" on graph {run.graph_id} ({counted(run.graph.edge_count, 'edge')})" if run.graph else ""
         say(f"Run {run.run_id}: {run.algorithm}{graph}, {counted(run.clustering.cluster_count, 'cluster')}")
         say()
-        print_clusters(run)
+        print_outline(run)
         say()
         _print_scores(run)
     if len(runs) > 1:
@@ -40,19 +40,38 @@ def print_runs(runs: Sequence["Run"]) -> None:
     say(f"Stored in {runs[0].store.path}")
 
 
-def print_clusters(result: "Result", most: int = _CLUSTERS_SHOWN) -> None:
+def print_outline(result: "Result", everything: bool = False) -> None:
+    """The themes with their topics; the table of clusters if there is one level, or another level was chosen."""
+    themes, topics, levels = result.hierarchy.themes, result.hierarchy.topics, result.levels
+    if themes == topics or result.level not in (themes, topics):
+        print_clusters(result, everything)
+    else:
+        say(f"{counted(levels[themes], 'theme')} and {counted(levels[topics], 'topic')} (documents, stability):")
+        for line in result.tree().lines(None if everything else _LINES_SHOWN):
+            say(line)
+    if len(levels) > 1:
+        nouns = {topics: " topics", themes: " themes"} if themes != topics else {}
+        listed = ", ".join(f"{level}: {count:,}{nouns.get(level, '')}" for level, count in enumerate(levels))
+        say()
+        say(f"Clusters at each level: {listed}. Level {result.level} is the chosen one; `show --level N` lists one.")
+
+
+def print_clusters(result: "Result", everything: bool) -> None:
+    most = result.clustering.cluster_count if everything else _LINES_SHOWN
     found, densities = result.clustering, result.scores.per_cluster("expected_density")
+    stabilities = result.hierarchy.stability(result.level)
     rows = [
         [
             number,
             int(found.sizes[number]),
             None if densities is None else float(densities[number]),
+            None if stabilities is None else float(stabilities[number]),
             about.name,
             about.keywords[:_KEYWORDS_SHOWN],
         ]
         for number, about in enumerate((found.descriptions or ())[:most])
     ]
-    print_table(["cluster", "size", "density", "name", "keywords"], rows)
+    print_table(["cluster", "size", "density", "stability", "name", "keywords"], rows)
     if found.cluster_count > most:
         say(f"... and {found.cluster_count - most:,} more, of up to {counted(found.sizes[most], 'document')}.")
 

@@ -43,7 +43,7 @@ def command(run_id: int | None, level: int | None, cluster: int | None, everythi
         result = run if level is None else run.at_level(level)
         result.scores.details()
     if cluster is None:
-        _print_run(run, result, everything)
+        _print_run(run, result, level is not None, everything)
     else:
         _print_members(result, cluster, everything)
 
@@ -93,7 +93,7 @@ def _history(steps: Sequence[Mapping[str, Any]]) -> str:
     return ", ".join(map(told, steps))
 
 
-def _print_run(run: "Run", result: "Result", everything: bool) -> None:
+def _print_run(run: "Run", result: "Result", is_one_level: bool, everything: bool) -> None:
     parent = f", made from run {run.parent_id}" if run.parent_id else ""
     say(f"Run {run.run_id}: {run.algorithm}{parent}" + (f" ({_history(run.steps)})" if run.steps else ""))
     say(
@@ -101,11 +101,10 @@ def _print_run(run: "Run", result: "Result", everything: bool) -> None:
     )
     if run.parameters:
         say(f"Parameters: {_spelt(run.parameters)}")
-    if len(run.levels) > 1:
-        levels = ", ".join(f"{level}: {count:,}" for level, count in enumerate(run.levels))
-        say(f"Clusters at each level: {levels} (level {result.level} is shown)")
     say()
-    report.print_clusters(result, *([result.clustering.cluster_count] if everything else []))
+    (report.print_clusters if is_one_level else report.print_outline)(result, everything)
+    if result.verdict:
+        say(result.verdict)
     say()
     print_table(
         ["measure", "value", ""], [[name, s.value, s.reason or ""] for name, s in result.scores.details().items()]

@@ -1,15 +1,17 @@
 """Join clusters of a finished clustering. Nothing is clustered again."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from graphclust.analysis import Analysis
-from graphclust.edit.renaming import LONGEST_NAME, checked_name
+from graphclust.edit.renaming import LONGEST_NAME, checked_name, renamed
 from graphclust.model.clustering import Clustering, Description
 from graphclust.model.errors import InputError
-from graphclust.model.hierarchy import Hierarchy
+from graphclust.model.hierarchy import Hierarchy, Stability
 from graphclust.model.ragged import best_in_each
 from graphclust.pipeline import Pipeline
 
@@ -19,26 +21,54 @@ _NAMES_JOINED = 3
 def merged(analysis: Analysis, clusters: Iterable[Any], name: str | None = None) -> Analysis:
     """The clusters as one. All are numbered by size again, and the others keep their names.
 
-    Finer levels stay. Coarser ones go, since the merged cluster may lie across two of theirs.
+    At the levels above, the merged cluster goes where its largest part was.
     """
-    found = analysis.clustering
+    hierarchy, found = analysis.hierarchy, analysis.clustering
     given = clusters if isinstance(clusters, Iterable) and not isinstance(clusters, str) else [clusters]
     numbers = sorted({found.number_of(cluster) for cluster in given})
     if len(numbers) < 2:
         raise InputError("A merge needs at least two different clusters.")
-    descriptions = list(found.descriptions or ())
-    name = _joined([descriptions[number].name for number in numbers]) if name is None else checked_name(name)
-    descriptions[numbers[0]] = Description(name)
+    name = _joined([found.names[number] for number in numbers]) if name is None else checked_name(name)
+    rows = np.unique(found.row[np.isin(found.cluster, numbers)])
 
-    # A document that was in several of them keeps its strongest membership.
-    is_merged = np.isin(found.cluster, numbers)
-    strongest = best_in_each(found.row[is_merged], found.strength[is_merged], len(found.items))
-    kept = np.concatenate([np.flatnonzero(~is_merged), np.flatnonzero(is_merged)[strongest[strongest >= 0]]])
-    cluster = np.where(is_merged, numbers[0], found.cluster)
-    joined = Clustering.from_rows(found.items, found.row[kept], cluster[kept], found.strength[kept], descriptions)
-    joined = Pipeline(analysis.cache).describe(Hierarchy((joined,)), analysis.settings).clustering
-    finer = analysis.hierarchy.levels[analysis.level + 1 :]
-    return analysis.after({"merge": numbers, "name": name}, Hierarchy((joined, *finer)))
+    levels, stabilities = list(hierarchy.levels), list(hierarchy.stabilities)
+    target, pipeline = numbers[0], Pipeline(analysis.cache)
+    for level in range(hierarchy.chosen, -1, -1):
+        old = levels[level]
+        is_moved = np.isin(old.cluster, numbers) if old is found else np.isin(old.row, rows)
+        if target < 0 or (old.cluster[is_moved] == target).all():
+            break
+        new, was = _moved(old, is_moved, target)
+        levels[level] = pipeline.describe(Hierarchy((new,)), analysis.settings).clustering
+        if stabilities:
+            stabilities[level] = Stability(partial(_stability, analysis, levels[level], old, was, stabilities[level]))
+        if old is found:
+            number = int(np.flatnonzero(was == target)[0])
+        target = int(hierarchy.parents[level][target])
+    hierarchy = replace(hierarchy, levels=tuple(levels), stabilities=tuple(stabilities))
+    return analysis.after({"merge": numbers, "name": name}, renamed(hierarchy, number, name, None))
+
+
+def _moved(old: Clustering, is_moved: np.ndarray, target: int) -> tuple[Clustering, np.ndarray]:
+    """With the memberships of a mask in the target cluster; and for each of its clusters, the number that it had."""
+    # A document that had several of them keeps the strongest.
+    moved = np.flatnonzero(is_moved)
+    strongest = best_in_each(old.row[moved], old.strength[moved], len(old.items))
+    kept = np.concatenate([np.flatnonzero(~is_moved), moved[strongest[strongest >= 0]]])
+    described = [
+        Description(about.name, score=None if at == target else about.score)
+        for at, about in enumerate(old.descriptions or ())
+    ]
+    cluster = np.where(is_moved, target, old.cluster)
+    new = Clustering.from_rows(old.items, old.row[kept], cluster[kept], old.strength[kept], described)
+    number_of = {id(about): number for number, about in enumerate(described)}
+    return new, np.array([number_of[id(about)] for about in new.descriptions or ()])
+
+
+def _stability(analysis: Analysis, new: Clustering, old: Clustering, was: np.ndarray, known: Stability) -> np.ndarray:
+    """Only the clusters that changed are assessed again."""
+    fresh = analysis.scores.representation.stability(new, analysis.parameters.get("seed", 0))
+    return fresh if known.values is None else np.where(new.sizes == old.sizes[was], known.values[was], fresh)
 
 
 def _joined(names: list[str]) -> str:

@@ -19,10 +19,16 @@ def checked_name(name: Any) -> str:
 
 
 def renamed(hierarchy: Hierarchy, cluster: Any, name: str, level: int | None) -> Hierarchy:
+    """The name also goes to every level at which the same documents are a cluster."""
     at = hierarchy.choose(hierarchy.chosen if level is None else level)
-    names = at.clustering.names
-    names[at.clustering.number_of(cluster)] = checked_name(name)
-    return hierarchy.map(lambda level, each: _named(each, names) if level == at.chosen else each)
+    numbers, name = dict(at.recurrences(at.chosen, at.clustering.number_of(cluster))), checked_name(name)
+
+    def change(level: int, clustering: Clustering) -> Clustering:
+        if level not in numbers:
+            return clustering
+        return _named(clustering, [name if at == numbers[level] else old for at, old in enumerate(clustering.names)])
+
+    return hierarchy.map(change)
 
 
 def with_names(hierarchy: Hierarchy, names: Sequence[Sequence[str]]) -> Hierarchy:

@@ -15,7 +15,7 @@ from graphclust.export.tables import TABLE_FORMATS, known_format, table_bytes
 def export_bytes(result: Analysis, format: str) -> bytes:
     format = known_format(format, FORMATS)
     return (
-        table_bytes(export_table(result.clustering, result.documents), format)
+        table_bytes(export_table(result.hierarchy, result.documents), format)
         if format in TABLE_FORMATS
         else _WRITERS[format](result)
     )

@@ -24,11 +24,12 @@ class NormalizedGraph(NamedTuple):
     volume: np.ndarray  # each vertex's total weight, with that of the edges inside it if it is a contracted group
 
     @classmethod
-    def of(cls, graph: Graph) -> "NormalizedGraph":
+    def of(cls, graph: Graph, rounds: int = _SINKHORN_ROUNDS) -> "NormalizedGraph":
         """A few rounds of Sinkhorn's scaling: each edge is divided by the geometric mean of its ends' weights."""
-        adjacency, scale = graph.adjacency, np.ones(graph.vertex_count)
+        adjacency = graph.adjacency
+        scale = np.full(graph.vertex_count, adjacency.data.max() ** -0.5 if graph.edge_count and not rounds else 1.0)
         degree = np.diff(adjacency.indptr)
-        for _ in range(_SINKHORN_ROUNDS if graph.edge_count else 0):
+        for _ in range(rounds if graph.edge_count else 0):
             volume = scale * (adjacency @ scale)
             mean = volume[degree > 1].mean() if degree.max() > 1 else volume.max()
             # Leaves are never raised, or a near-duplicate group would outweigh the topic of its representative.

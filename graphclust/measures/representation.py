@@ -1,11 +1,17 @@
 """A collection as measures and algorithms see it, and what they derive from it whatever the clustering."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
+from graphclust.graph.ensemble import Ensemble
+from graphclust.graph.normalized import NormalizedGraph
 from graphclust.measures.clarity_scorer import ClarityScorer
+from graphclust.measures.groups import vertex_groups
 from graphclust.measures.points import Points
+from graphclust.model.clustering import Clustering
 from graphclust.model.documents import Documents
 from graphclust.model.graph import Graph
 from graphclust.model.items import Items
@@ -22,6 +28,7 @@ class Representation:
     settings: TextSettings
     features: Callable[[], Features]
     graph: Callable[[], Graph]
+    _ensembles: dict[int, Ensemble] = field(default_factory=dict, init=False)
 
     @property
     def items(self) -> Items:
@@ -42,3 +49,19 @@ class Representation:
     @cached_property
     def topicality(self) -> float:
         return topicality_of(self.features().unit_vectors)
+
+    def ensemble(self, seed: int) -> Ensemble:
+        if seed not in self._ensembles:
+            self._ensembles[seed] = ensemble_of(self.graph(), self.clarity_scorer.graph, seed)
+        return self._ensembles[seed]
+
+    def stability(self, clustering: Clustering, seed: int) -> np.ndarray:
+        """How well each cluster comes back in other partitions of the graph, from 0 to 1."""
+        groups = vertex_groups(clustering)
+        found = self.ensemble(seed).stability(groups.group, groups.member, groups.labels)
+        return np.append(found, np.zeros(clustering.cluster_count))[: clustering.cluster_count]
+
+
+def ensemble_of(graph: Graph, normalized: NormalizedGraph, seed: int) -> Ensemble:
+    """A hub among texts is an accident of their words. In a user's own graph it is data, so the weights stay."""
+    return Ensemble.of(normalized if "language" in graph.parameters else NormalizedGraph.of(graph, rounds=0), seed)

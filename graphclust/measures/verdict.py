@@ -1,21 +1,29 @@
-"""How far to trust a clustering, in a sentence, from measures that need no reference classes."""
+"""How far to trust a clustering, in a sentence, from its clusters' stabilities."""
 
 from graphclust.measures.scores import Scores
-from graphclust.text.topicality import MIN_TOPICALITY
+from graphclust.model.hierarchy import SOLID, Hierarchy
+from graphclust.text.topicality import MIN_TEXTS, MIN_TOPICALITY
 
-_CLEAR_RECOGNITION = 0.8
 
-
-def verdict_on(scores: Scores) -> str | None:
-    """None where there is too little text to tell."""
-    topicality, recognition = scores["topicality"], scores["recognition"]
-    if topicality is None:
+def verdict_on(scores: Scores, hierarchy: Hierarchy) -> str | None:
+    """None where there is too little to tell."""
+    topicality, found, stability = scores["topicality"], hierarchy.clustering, hierarchy.stability(hierarchy.chosen)
+    if topicality is None and (scores.representation.documents.has_text or len(found.items) < MIN_TEXTS):
         return None
-    if topicality < MIN_TOPICALITY:
+    if topicality is not None and topicality < MIN_TOPICALITY:
         return "No clear structure: the words go together little more than shuffled ones would, so trust no cluster."
-    if recognition is None or not scores["clarity"]:
-        return "The texts have topics, but this clustering does not tell them apart."
-    evidence = f"the words of {recognition:.0%} of the texts lead back to their own cluster"
-    if recognition >= _CLEAR_RECOGNITION:
-        return f"Clear structure: {evidence}."
-    return f"Blurred structure: there are topics, but only {evidence}."
+    if found.cluster_count < 2:
+        return "This clustering does not tell the documents apart."
+    if stability is None:
+        return "The stability of these clusters was not measured; repeating the run measures it."
+    shown = {hierarchy.themes: "themes", hierarchy.topics: "topics"}
+    if len(shown) < 2 or hierarchy.chosen not in shown:
+        shown = {hierarchy.chosen: "clusters"}
+    counts = [
+        f"{(values >= SOLID).sum():,} of {len(values):,} {noun}"
+        for level, noun in shown.items()
+        if (values := hierarchy.stability(level)) is not None
+    ]
+    solid = found.sizes[stability >= SOLID].sum() / found.sizes.sum()
+    grade = "Clear" if solid >= 2 / 3 else "Partly clear" if solid >= 1 / 3 else "Blurred"
+    return f"{grade} structure: {counts[0]} are solid{''.join(f', and {each}' for each in counts[1:])}."

@@ -1,6 +1,6 @@
 """Clusters as memberships, so that they may overlap and may leave items out."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from numbers import Integral
@@ -39,6 +39,9 @@ class Cluster(HasDeferred):
     score: float | None
     keywords: Deferred[list[str]] = Deferred(())  # type: ignore[arg-type]  # noqa: RUF009
     representatives: Deferred[list[Hashable]] = Deferred(())  # type: ignore[arg-type]  # noqa: RUF009
+    parent: Deferred[int | None] = Deferred(None)  # noqa: RUF009  its id at the next coarser level
+    children: Deferred[list[int]] = Deferred(list)  # type: ignore[arg-type]  # noqa: RUF009  at the next finer one
+    stability: Deferred[float | None] = Deferred(None)  # noqa: RUF009  from 0 to 1
 
     def __repr__(self) -> str:
         return f"Cluster(id={self.id}, name={self.name!r}, keywords={self.keywords})"
@@ -190,6 +193,9 @@ class Clustering:
 
     @cached_property
     def clusters(self) -> list[Cluster]:
+        return self.hierarchy.clusters if self.hierarchy else self.clusters_with(lambda number: {})
+
+    def clusters_with(self, more: Callable[[int], Mapping[str, Any]]) -> list[Cluster]:
         names, rows, offsets = self.items.names, self.row.tolist(), offsets_of(self.sizes).tolist()
         descriptions = self.descriptions or [Description(f"Cluster {c}") for c in range(self.cluster_count)]
         return [
@@ -200,6 +206,7 @@ class Clustering:
                 members=[names[row] for row in rows[offsets[number] : offsets[number + 1]]],
                 representatives=partial(_representatives, about, names),
                 score=about.score,
+                **more(number),
             )
             for number, about in enumerate(descriptions)
         ]

@@ -2,14 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from graphclust.model.clustering import Clustering
+from graphclust.model.clustering import Cluster, Clustering
+from graphclust.model.deferred import Deferred, HasDeferred
 from graphclust.model.errors import InputError
 from graphclust.model.ragged import best_in_each
+
+# Clusters of at least this stability nearly always come back when a random 80% of the documents are clustered afresh.
+SOLID = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Stability(HasDeferred):
+    values: Deferred[np.ndarray | None] = Deferred(None)  # noqa: RUF009  for each cluster of a level, if known
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +28,14 @@ class Hierarchy:
 
     levels: tuple[Clustering, ...]
     chosen: int = 0
+    themes: int = None  # type: ignore[assignment]  # the two levels that are shown; by default the chosen one is both
+    topics: int = None  # type: ignore[assignment]
+    stabilities: tuple[Stability, ...] = ()  # for each level, once they are assessed
+
+    def __post_init__(self) -> None:
+        for shown in ("themes", "topics"):
+            if getattr(self, shown) is None:
+                object.__setattr__(self, shown, self.chosen)
 
     @property
     def clustering(self) -> Clustering:
@@ -28,6 +46,48 @@ class Hierarchy:
         """For each level, each cluster's parent: the cluster one level up that holds most of it, or -1."""
         roots = np.full(self.levels[0].cluster_count, -1)
         return (roots, *(_parents(coarse, fine) for coarse, fine in pairwise(self.levels)))
+
+    def stability(self, level: int) -> np.ndarray | None:
+        return self.stabilities[level].values if self.stabilities else None
+
+    def children(self, level: int) -> list[list[int]]:
+        """For each cluster of a level, those of the next finer one inside it, the largest first."""
+        children: list[list[int]] = [[] for _ in range(self.levels[level].cluster_count + 1)]
+        for child, parent in enumerate(self.parents[level + 1].tolist() if level + 1 < len(self.levels) else ()):
+            children[parent].append(child)
+        return children[:-1]
+
+    def recurrences(self, level: int, cluster: int) -> list[tuple[int, int]]:
+        """The (level, number) of each cluster that has the very same documents as this one, itself included."""
+        own = self.levels[level]
+        rows = own.row[own.cluster == cluster]
+        candidates = ((at, int(each.labels[rows[0]])) for at, each in enumerate(self.levels) if at != level)
+        same = [
+            (at, number)
+            for at, number in candidates
+            if np.array_equal(self.levels[at].row[self.levels[at].cluster == number], rows)
+        ]
+        return [(level, cluster), *same]
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        """Those of the chosen level."""
+        copy = replace(self)  # So that the clusters and this object hold no cycle.
+        children = cache(partial(copy.children, self.chosen))
+
+        def relations(number: int) -> dict[str, Any]:
+            return {
+                "parent": lambda: None if (parent := int(copy.parents[copy.chosen][number])) < 0 else parent,
+                "children": lambda: children()[number],
+                "stability": lambda: None if (known := copy.stability(copy.chosen)) is None else float(known[number]),
+            }
+
+        return self.clustering.clusters_with(relations)
+
+    def evaluate(self) -> None:
+        """Work out every deferred stability now, which frees the ensemble behind them."""
+        for each in self.stabilities:
+            each.evaluate()
 
     def choose(self, level: int) -> "Hierarchy":
         if level not in range(len(self.levels)):

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from graphclust.model.clustering import Clustering, Description
-from graphclust.model.hierarchy import Hierarchy
+from graphclust.model.hierarchy import Hierarchy, Stability
 from graphclust.model.ragged import spans
 from graphclust.model.score import Score
 from graphclust.model.version import VERSION
@@ -52,11 +52,13 @@ def save_runs(
                 "steps": json.dumps(about.steps),
                 "seed": about.parameters.get("seed", 0),
                 "level": hierarchy.chosen,
+                "theme_level": hierarchy.themes,
+                "topic_level": hierarchy.topics,
                 "level_count": len(hierarchy.levels),
                 "cluster_count": hierarchy.clustering.cluster_count,
             }
         )
-        clusterings += [(run_id, level, each) for level, each in enumerate(hierarchy.levels)]
+        clusterings += [(run_id, level, hierarchy) for level in range(len(hierarchy.levels))]
     if rows:
         insert(connection, "runs", pa.Table.from_pylist(rows), created_at=made)
         _save_levels(connection, stored, *zip(*clusterings, strict=True))
@@ -69,8 +71,20 @@ def _save_levels(
     stored: StoredCollection,
     run_ids: Sequence[int],
     levels: Sequence[int],
-    clusterings: Sequence[Clustering],
+    hierarchies: Sequence[Hierarchy],
 ) -> None:
+    pairs = list(zip(hierarchies, levels, strict=True))
+    clusterings = [hierarchy.levels[level] for hierarchy, level in pairs]
+    parents = np.concatenate([hierarchy.parents[level] for hierarchy, level in pairs])
+    stabilities = np.concatenate(
+        [
+            np.full(hierarchy.levels[level].cluster_count, np.nan)
+            if (known := hierarchy.stability(level)) is None
+            else known
+            for hierarchy, level in pairs
+        ]
+    )
+
     def of_each(counts: list[int]) -> dict[str, np.ndarray]:
         return {
             "run_id": np.repeat(np.array(run_ids, np.int32), counts),
@@ -87,6 +101,8 @@ def _save_levels(
             [doc_ids[list(about.representatives)] for about in described], pa.list_(pa.int64())
         ),
         "score": pa.array([about.score for about in described], pa.float64()),
+        "parent_id": pa.array(parents, mask=parents < 0),
+        "stability": pa.array(stabilities, mask=np.isnan(stabilities)),
     }
     insert(connection, "level_clusters", clusters | of_each([each.cluster_count for each in clusterings]))
     memberships = {
@@ -132,17 +148,21 @@ def load_record(connection: Connection, run_id: int) -> RunRecord | None:
 
 
 def load_hierarchy(connection: Connection, run_id: int, stored: StoredCollection) -> Hierarchy:
-    chosen, count = connection.execute("SELECT level, level_count FROM runs WHERE run_id = ?", [run_id]).fetchall()[0]
-    return Hierarchy(tuple(_load_level(connection, run_id, level, stored) for level in range(count)), chosen)
+    query = "SELECT level_count, level, theme_level, topic_level FROM runs WHERE run_id = ?"
+    count, chosen, themes, topics = connection.execute(query, [run_id]).fetchall()[0]
+    levels, stabilities = zip(*(_load_level(connection, run_id, level, stored) for level in range(count)), strict=True)
+    return Hierarchy(levels, chosen, themes, topics, stabilities)
 
 
-def _load_level(connection: Connection, run_id: int, level: int, stored: StoredCollection) -> Clustering:
+def _load_level(
+    connection: Connection, run_id: int, level: int, stored: StoredCollection
+) -> tuple[Clustering, Stability]:
     where, which = "WHERE run_id = ? AND level = ?", [run_id, level]
     members = connection.execute(
         f"SELECT cluster_id, doc_id, strength FROM level_memberships {where}", which
     ).fetchnumpy()
     clusters = connection.execute(
-        f"SELECT name, keywords, representatives, score FROM level_clusters {where} ORDER BY cluster_id",
+        f"SELECT name, keywords, representatives, score, stability FROM level_clusters {where} ORDER BY cluster_id",
         which,
     ).fetchall()
     row = stored.rows[members["doc_id"] - stored.first_doc_id].astype(np.int32)
@@ -154,9 +174,11 @@ def _load_level(connection: Connection, run_id: int, level: int, stored: StoredC
             tuple(int(stored.rows[doc - stored.first_doc_id]) for doc in typical),
             score,
         )
-        for name, keywords, typical, score in clusters
+        for name, keywords, typical, score, _ in clusters
     )
-    return Clustering(stored.items, row[order], members["cluster_id"][order], members["strength"][order], descriptions)
+    stability = np.array([each[-1] for each in clusters], float)
+    found = Clustering(stored.items, row[order], members["cluster_id"][order], members["strength"][order], descriptions)
+    return found, Stability(None if np.isnan(stability).any() else stability)
 
 
 def load_scores(connection: Connection, run_id: int) -> dict[str, Score]:

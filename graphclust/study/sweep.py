@@ -165,7 +165,7 @@ def _outcome(pipeline: Pipeline, point: Point, measures: Sequence[str], portable
         level.evaluate()
     return Outcome(
         analysis.parameters,
-        analysis.hierarchy.map(lambda _, level: replace(level, graph=None)),
+        replace(analysis.hierarchy.map(lambda _, level: replace(level, graph=None)), stabilities=()),
         analysis.scores.details(),
         analysis.graph and bare(analysis.graph),
         bare(analysis.scores.graph()),

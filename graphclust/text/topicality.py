@@ -15,7 +15,7 @@ from graphclust.text.weights import unit_length
 MIN_TOPICALITY = 1.15
 
 _TEXTS_TRIED, _CANDIDATES = 400, 2000
-_MIN_TEXTS = 30
+MIN_TEXTS = 30
 _MAX_NEIGHBORS, _TEXTS_FOR_A_NEIGHBOR = 10, 25
 _CONTROLS = np.array([-4, -3, -2, -1, 1, 2, 3, 4])  # offsets from the neighbour, among the texts ordered by length
 _STANDARD_ERRORS = 3
@@ -24,8 +24,8 @@ _STANDARD_ERRORS = 3
 def topicality_of(vectors: sparse.csr_array) -> float:
     """A split-half test: the lower confidence bound of the neighbours' lift over length-matched controls."""
     filled = np.flatnonzero(np.diff(vectors.indptr))
-    if len(filled) < _MIN_TEXTS:
-        raise UndefinedMeasure(f"It takes at least {_MIN_TEXTS} distinct texts.")
+    if len(filled) < MIN_TEXTS:
+        raise UndefinedMeasure(f"It takes at least {MIN_TEXTS} distinct texts.")
     vectors = vectors[filled[evenly_spaced(len(filled), _CANDIDATES)]]
     tried = evenly_spaced(vectors.shape[0], _TEXTS_TRIED)
     by_frequency = np.argsort(-np.bincount(vectors.indices, minlength=vectors.shape[1]), kind="stable")

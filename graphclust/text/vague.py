@@ -9,7 +9,7 @@ from graphclust.text.counts import TermCounts
 from graphclust.text.language import broad_stop_words, fold
 
 _MAX_TERMS_IN_A_SHORT_TEXT = 30
-_SNIPPET_COUNTS = range(30, 501)
+_MIN_SNIPPETS, _FADING_SNIPPETS = 30, (300, 600)
 _WEIGHT_IN_SNIPPETS = 0.5
 
 
@@ -42,9 +42,13 @@ def idf_factors(counts: TermCounts, weighting: str) -> np.ndarray:
 
     A few short texts are too little to show that a vague word is common, so the weighting r, which is ours, halves it.
     """
-    if weighting[1] != "r" or counts.matrix.shape[0] not in _SNIPPET_COUNTS or not are_short(counts):
+    if weighting[1] != "r" or not _MIN_SNIPPETS <= counts.text_count < _FADING_SNIPPETS[1] or not are_short(counts):
         return np.ones(len(counts.terms))
-    return np.where(vague_terms(counts, counts.document_frequency > 0), _WEIGHT_IN_SNIPPETS**2, 1)
+    return np.where(
+        vague_terms(counts, counts.document_frequency > 0),
+        np.interp(counts.text_count, _FADING_SNIPPETS, (_WEIGHT_IN_SNIPPETS, 1)) ** 2,
+        1,
+    )
 
 
 @cache

@@ -1,24 +1,23 @@
-"""The default algorithm: a sweep of Leiden's resolution, and the partition with the best clarity."""
+"""The default algorithm: themes, and the topics inside them, from the consensus of an ensemble of Leiden partitions."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from graphclust.algorithms import algorithm
-from graphclust.algorithms.auto.sweep import (
-    Partition,
-    coarser_levels,
-    consensus_refinement,
-    finer_levels,
-    map_on_threads,
-    resolution_sweep,
-    with_exactly,
-    worth_refining,
+from graphclust.algorithms.auto.exact_k import with_exactly
+from graphclust.algorithms.auto.levels import (
+    MAX_THEMES,
+    at_most,
+    choose_resolutions,
+    coarser,
+    group_count,
+    outer_levels,
 )
+from graphclust.graph.ensemble import grain_of, map_on_threads
 from graphclust.graph.normalized import NormalizedGraph
 from graphclust.measures.clarity_scorer import ClarityScorer
-from graphclust.measures.representation import Representation
+from graphclust.measures.representation import Representation, ensemble_of
 from graphclust.model.clustering import Clustering
 from graphclust.model.errors import InputError
 from graphclust.model.graph import Graph
@@ -26,59 +25,71 @@ from graphclust.model.hierarchy import Hierarchy
 from graphclust.model.parameters import SEED, K
 from graphclust.text.features import Features
 
-# Fine partitions cost the most to score, so the search stops early once clarity has fallen to this part of its best.
-_EARLY_STOP = 0.7
-_MIN_VERTICES_TO_REFINE = 120  # A page of search results gains too little for the time.
-
 
 @algorithm("auto", K, SEED, takes=("graph", "representation"))
 def auto(
     graph: Graph, collection: Representation | None = None, /, *, k: int | None = None, seed: int = 0
 ) -> Hierarchy:
-    """Finds the number of clusters by itself, and keeps coarser and finer levels that nest.
+    """Finds themes and the topics inside them, and their numbers, by itself.
 
-    With `k` there are exactly k clusters. A membership's strength is the share of the vertex's edge weight that
-    stays in its cluster. A vertex that has nothing in common with any other is left unassigned.
+    The answer is the clearer of the two levels. With `k` it has exactly k clusters. A membership's strength is the
+    share of the vertex's edge weight that stays in its cluster. A vertex that has nothing in common with any other
+    is left unassigned.
     """
     scorer = collection.clarity_scorer if collection else ClarityScorer.of(graph, None)
+    ensemble = collection.ensemble(seed) if collection else ensemble_of(graph, scorer.graph, seed)
     members = _members(graph, collection.features() if collection and collection.documents.has_text else None, k)
-    normalized, random = scorer.graph.among(members), np.random.default_rng(seed)
+    is_linked = ensemble.graph.volume > 0
 
-    def clarity(partition: Partition) -> float:
-        labels = np.full(graph.vertex_count, partition.groups, np.int32)
-        labels[members] = partition.labels
+    def clarity(labels: np.ndarray) -> float:
+        if not is_linked.all():  # As one group, since each group costs time.
+            labels = np.unique(np.where(is_linked, labels, -1), return_inverse=True)[1].astype(np.int32)
         return scorer.clarity(labels) if graph.edge_count else 0.0
 
-    def clarities(partitions: list[Partition]) -> list[float]:
-        return map_on_threads(clarity, partitions, normalized)
+    def clearest(candidates: list[np.ndarray]) -> int:
+        return int(np.argmax(map_on_threads(clarity, candidates, ensemble.graph))) if len(candidates) > 1 else 0
 
-    sweep = resolution_sweep(normalized, seed)
+    def of_all(labels: np.ndarray) -> np.ndarray:
+        whole = np.arange(graph.vertex_count, dtype=np.int32) + len(members)
+        whole[members] = labels
+        return np.unique(whole, return_inverse=True)[1].astype(np.int32)
+
+    resolutions = choose_resolutions(ensemble, clarity)
+    is_flat = resolutions.themes == resolutions.topics
     if k is None:
-        clearest = _clearest(sweep, clarities)
-        candidates = [sweep[clearest[0]]]
-        if len(members) >= _MIN_VERTICES_TO_REFINE:
-            candidates += consensus_refinement(normalized, sweep, worth_refining(sweep, clearest), seed)
+        candidates = map_on_threads(
+            lambda each: ensemble.consensus(each, seed), sorted(set(resolutions)), ensemble.graph
+        )
+        candidates[0] = candidates[0] if is_flat else at_most(ensemble, candidates[0], MAX_THEMES)
+        is_theme = clearest(candidates) == 0
+        chosen, resolution = (candidates[0], resolutions.themes) if is_theme else (candidates[-1], resolutions.topics)
     else:
-        candidates = with_exactly(k, normalized, sweep, seed)
-    chosen = candidates[np.argmax(clarities(candidates)) if len(candidates) > 1 else 0]
+        candidates = list(map(of_all, with_exactly(k, ensemble, members, seed)))
+        chosen, is_theme = candidates[clearest(candidates)], k <= MAX_THEMES
+        grain = grain_of(ensemble.graph, chosen)
+        resolution = ensemble.resolution_for(grain)
+        resolutions = resolutions._replace(topics=max(resolutions.topics, ensemble.resolution_for(2 * grain)))
+
+    # The other level is made to nest with the chosen one.
+    shown = [chosen]
+    if not is_flat:
+        other = (
+            ensemble.consensus(resolutions.topics, seed, chosen)
+            if is_theme
+            else coarser(ensemble, chosen, resolutions.themes, seed)
+        )
+        if group_count(ensemble, other) not in (1, group_count(ensemble, chosen)):
+            shown = [chosen, other] if is_theme else [other, chosen]
+    above, below = outer_levels(ensemble, shown, seed)
 
     def level(labels: np.ndarray) -> Clustering:
-        found = Clustering.from_vertices(graph.items, members, labels, _strengths(normalized, labels))
-        return replace(found, parameters={"resolution": chosen.resolution}) if labels is chosen.labels else found
+        strength = _strengths(scorer.graph, labels)[members]
+        found = Clustering.from_vertices(graph.items, members, labels[members], strength)
+        return replace(found, parameters={"resolution": resolution}) if labels is chosen else found
 
-    coarser = [*coarser_levels(normalized, chosen, sweep, random)][::-1]
-    labels = [*coarser, chosen.labels, *finer_levels(normalized, chosen, sweep, random)]
-    return Hierarchy(tuple(map_on_threads(level, labels, normalized)), len(coarser))
-
-
-def _clearest(sweep: list[Partition], clarities: Callable[[list[Partition]], list[float]]) -> list[int]:
-    """The indices of the partitions, the best first. They are scored two at a time."""
-    scores: list[float] = []
-    for start in range(0, len(sweep), 2):
-        scores += clarities(sweep[start : start + 2])
-        if sweep[start].resolution > 1 and max(scores[start:]) < _EARLY_STOP * max(scores):
-            break
-    return sorted(range(len(scores)), key=lambda index: -scores[index])
+    levels = tuple(map_on_threads(level, [*above, *shown, *below], ensemble.graph))
+    themes, topics = len(above), len(above) + len(shown) - 1
+    return Hierarchy(levels, themes if is_theme else topics, themes, topics)
 
 
 def _members(graph: Graph, features: Features | None, k: int | None) -> np.ndarray:

@@ -2,7 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from graphclust.algorithms.auto.communities import communities, local_moving
+from graphclust.graph.communities import communities, local_moving
 from graphclust.graph.foreign import as_graph
 from graphclust.graph.normalized import NormalizedGraph
 from tests.examples import random_graph

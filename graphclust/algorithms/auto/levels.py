@@ -1,0 +1,81 @@
+"""The grain of the themes and of the topics, and the nesting of levels."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from graphclust.algorithms.auto.exact_k import agglomerated
+from graphclust.graph.ensemble import Ensemble, best_merging, grain_of, map_on_threads
+
+MAX_THEMES = 15
+# Effective numbers of groups. The topics of a small collection need be no more than a third of the root of its size.
+_THEME_GRAIN, _TOPIC_GRAIN = 10, 26
+_SHARPNESS = 8  # of the soft maximum
+_FLAT = 0.4  # A level is not there if it has less than this of the other's clarity, or of agreement.
+
+
+class Resolutions(NamedTuple):
+    """The same for both if the collection has one level."""
+
+    themes: float
+    topics: float
+
+
+def choose_resolutions(ensemble: Ensemble, clarity: Callable[[np.ndarray], float]) -> Resolutions:
+    """Soft maxima of clarity times agreement. Unlike the best member, they move little when the collection does."""
+    tried = np.arange(0, len(ensemble.members), 2)
+    judged = map_on_threads(
+        lambda at: (clarity(ensemble.members[at]), ensemble.agreement(at)), tried.tolist(), ensemble.graph
+    )
+    clarities, agreements = np.transpose(judged)
+    grains, octaves = ensemble.grains[tried], np.log2(ensemble.resolutions[tried])
+    if not clarities.any():
+        return Resolutions(1.0, 1.0)
+    topic_grain = min(_TOPIC_GRAIN, np.sqrt(np.count_nonzero(ensemble.graph.volume)) / 3)
+    # Two or three huge groups are easy to tell apart, and are no overview.
+    merit = clarities * agreements * np.minimum(6 * grains / topic_grain, 1) ** 2
+    weights = (merit / merit.max()) ** _SHARPNESS
+    clearest = 2 ** np.average(octaves, weights=weights)
+    overview = np.clip(0.5 + 3 * np.log(_THEME_GRAIN / grains), 0, 1) * weights
+    themes = 2 ** np.average(octaves, weights=overview) if overview.any() else 2 ** octaves[0]
+
+    topic_grain = max(topic_grain, 2 * ensemble.grain_at(themes))
+    topics = max(clearest, ensemble.resolution_for(topic_grain))
+    has_topics = clarities[grains >= topic_grain].max(initial=0) >= _FLAT * np.interp(
+        np.log2(themes), octaves, clarities
+    )
+    has_themes = overview.any() and np.interp(np.log2(themes), octaves, agreements) >= _FLAT
+    if has_topics and (has_themes or np.interp(np.log2(themes), octaves, clarities) < _FLAT * clarities.max()):
+        return Resolutions(float(themes), float(topics))
+    return Resolutions(float(clearest), float(clearest))
+
+
+def group_count(ensemble: Ensemble, labels: np.ndarray) -> int:
+    """Less the isolated vertices."""
+    return int(np.count_nonzero(np.bincount(labels, ensemble.graph.volume)))
+
+
+def coarser(ensemble: Ensemble, labels: np.ndarray, resolution: float, seed: int) -> np.ndarray:
+    """Whole groups, merged into no more than an overview can hold."""
+    merged = best_merging(ensemble.graph, labels, resolution, np.random.default_rng(seed))
+    return at_most(ensemble, merged, MAX_THEMES)
+
+
+def at_most(ensemble: Ensemble, labels: np.ndarray, count: int) -> np.ndarray:
+    """The isolated vertices stay alone."""
+    if group_count(ensemble, labels) <= count:
+        return labels
+    linked = np.flatnonzero(ensemble.graph.volume)
+    labels, own = labels + count, np.unique(labels[linked], return_inverse=True)[1].astype(np.int32)
+    labels[linked] = agglomerated(ensemble.graph.among(linked), own, count, 1)
+    return np.unique(labels, return_inverse=True)[1].astype(np.int32)
+
+
+def outer_levels(ensemble: Ensemble, shown: list[np.ndarray], seed: int) -> tuple[list[np.ndarray], list[np.ndarray]]:
+    """A level above the shown ones and one below, each with about half or twice the groups, where there is one."""
+    top, bottom = (grain_of(ensemble.graph, shown[at]) for at in (0, -1))
+    above = coarser(ensemble, shown[0], ensemble.resolution_for(top / 2), seed)
+    below = ensemble.consensus(ensemble.resolution_for(bottom * 2.5), seed, within=shown[-1])
+    counts = [group_count(ensemble, labels) for labels in (above, shown[0], shown[-1], below)]
+    return [above] if 1 < counts[0] < counts[1] else [], [below] if counts[3] > counts[2] else []
