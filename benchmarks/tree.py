@@ -17,21 +17,21 @@ from sklearn.metrics import adjusted_mutual_info_score, adjusted_rand_score
 from timing import SUITE, column
 
 import graphclust as gc
-from graphclust.model.hierarchy import SOLID
+from graphclust.model.hierarchy import grade_of
 
 RETURNS = 0.7  # the Jaccard index from which a cluster has come back
 
 
-def best_jaccard(labels, others):
-    """For each cluster of `labels`, with its best match among `others`, of the same documents."""
+def best_jaccard(labels, rows, others):
+    """For each cluster of `labels`, with its best match among `others`, which label only these rows."""
     shared = np.zeros((labels.max() + 2, others.max() + 2))
-    np.add.at(shared, (labels, others), 1)
+    np.add.at(shared, (labels[rows], others), 1)
     union = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
     return (shared / np.maximum(union, 1))[:-1, :-1].max(axis=1)
 
 
 def measured(texts, classes, random, **options):
-    """A row of the table, and for each shown cluster whether it is solid and whether it came back."""
+    """A row of the table, and for each shown cluster its grade and whether it came back."""
 
     def shown(rows):
         result = gc.cluster([texts[row] for row in rows], **options)
@@ -50,12 +50,11 @@ def measured(texts, classes, random, **options):
         *(adjusted_rand_score(one.labels[most], other.labels) for one, other in zip(whole, nearly, strict=True)),
         (counts.max(axis=0) > 1.5 * counts.min(axis=0)).any(),
     ]
+    levels = {one.level: (one, other) for one, other in zip(whole, afresh, strict=True)}
     clusters = [
-        (cluster.stability >= SOLID, jaccard >= RETURNS)
-        for one, other in dict(
-            zip([each.level for each in whole], zip(whole, afresh, strict=True), strict=True)
-        ).values()
-        for cluster, jaccard in zip(one.clusters, best_jaccard(one.labels[some], other.labels), strict=False)
+        (grade_of(cluster.stability), jaccard >= RETURNS)
+        for one, other in levels.values()
+        for cluster, jaccard in zip(one.clusters, best_jaccard(one.labels, some, other.labels), strict=True)
     ]
     return row, clusters, result.verdict.split(" structure")[0]
 
@@ -110,9 +109,9 @@ def main():
         str(sum(row[6] for row in table)),
         "",
     )
-    solid, returned = np.transpose(clusters)
-    for kind, among in (("solid", solid), ("fragile", ~solid)):
-        print(f"Of {among.sum():,} {kind} clusters, {returned[among].mean():.0%} came back.")
+    for grade in ("solid", "fair", "fragile"):
+        returned = [came_back for each, came_back in clusters if each == grade]
+        print(f"Of {len(returned):,} {grade} clusters, {np.mean(returned):.0%} came back.")
     return None
 
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from graphclust.run import Run
 
 _LINES_SHOWN = 40
+_OUTLINE_LINES = 60
 _KEYWORDS_SHOWN = 6
 
 
@@ -47,7 +48,7 @@ def print_outline(result: "Result", everything: bool = False) -> None:
         print_clusters(result, everything)
     else:
         say(f"{counted(levels[themes], 'theme')} and {counted(levels[topics], 'topic')} (documents, stability):")
-        for line in result.tree().lines(None if everything else _LINES_SHOWN):
+        for line in result.tree().lines(None if everything else _OUTLINE_LINES):
             say(line)
     if len(levels) > 1:
         nouns = {topics: " topics", themes: " themes"} if themes != topics else {}

@@ -14,6 +14,7 @@ from graphclust.graph.normalized import NormalizedGraph
 from graphclust.runtime.kernels import in_parallel, kernel
 
 CHAINS = 4
+_COMPARED = 6  # the members that a cluster's stability is measured against
 _MIN_RESOLUTION, _MAX_RESOLUTION = 1 / 8, 32
 _EDGES_WORTH_A_THREAD = 50_000
 
@@ -48,11 +49,6 @@ class Ensemble:
         resolutions, labels, grains = zip(*sorted(members, key=lambda member: member[0]), strict=True)
         return cls(graph, np.array(resolutions), list(labels), np.sort(grains))
 
-    def around(self, resolution: float, octaves: int) -> list[np.ndarray]:
-        """The members nearest to a resolution, over so many octaves: as many of each chain."""
-        nearest = np.argsort(abs(np.log(self.resolutions / resolution)), kind="stable")
-        return [self.members[index] for index in nearest[: octaves * CHAINS]]
-
     def resolution_for(self, grain: float) -> float:
         """The resolution that gives about this effective number of groups."""
         return float(np.exp(np.interp(np.log(grain), np.log(self.grains), np.log(self.resolutions))))
@@ -66,7 +62,8 @@ class Ensemble:
         With `within`, each of its groups is divided by itself.
         """
         graph, random = self.graph if within is None else self.graph.within(within), np.random.default_rng(seed)
-        cores = core_groups([*self.around(resolution, 2), *([] if within is None else [within])])
+        around = self._nearest(self.resolutions / resolution, 2 * CHAINS)
+        cores = core_groups(around if within is None else [*around, within])
         return communities(graph, resolution, best_merging(graph, cores, resolution, random), random)
 
     def agreement(self, index: int) -> float:
@@ -78,7 +75,15 @@ class Ensemble:
 
     def stability(self, cluster: np.ndarray, vertex: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Each cluster's Jaccard index with its best match, averaged over the members of about its grain."""
-        return self._matches(cluster, vertex, self.around(self.resolution_for(grain_of(self.graph, labels)), 2))
+        return self._matches(cluster, vertex, self._nearest(self.grains / grain_of(self.graph, labels), _COMPARED))
+
+    def mean_stability(self, labels: np.ndarray) -> float:
+        """Of a partition of all vertices."""
+        each = self.stability(labels, np.arange(len(labels)), labels)
+        return float(each[labels] @ self.graph.volume / (self.graph.volume.sum() or 1))
+
+    def _nearest(self, ratios: np.ndarray, count: int) -> list[np.ndarray]:
+        return [self.members[index] for index in np.argsort(abs(np.log(ratios)), kind="stable")[:count]]
 
     def _matches(self, cluster: np.ndarray, vertex: np.ndarray, members: Sequence[np.ndarray]) -> np.ndarray:
         """Vertices count by their volume. A cluster of none, which no edge could change, gets 1."""

@@ -5,7 +5,7 @@
 H is the entropy of the cluster sizes in bits, so it rewards detail. Retention is the share of a text's edge weight
 that stays in its cluster, and recognition the share of texts whose words alone lead back to their cluster. Both
 are corrected for chance, and both fall when a topic is cut in two. A classifier needs examples, so recognition
-gains weight with the number of texts, n. With no words, w is 0. `auto` returns the clearest clustering it finds.
+gains weight with the number of texts, n. With no words, w is 0.
 
 Dense vectors give a tidier graph, so the test is stricter: they must be recognised too, and retention keeps its power.
 """
@@ -30,11 +30,10 @@ class Factors(NamedTuple):
     examples: float  # the texts that the classifier learnt from
     by_words_alone: bool = True
 
-    def clarity(self, discount: float = 2, recognition_power: float = 10, half_weight: float = 2000) -> float:
-        """The formula above. Only benchmarks/clarity.py tries other constants."""
-        weight = self.examples / (self.examples + half_weight)
-        retention_power = 2.5 - discount * weight * self.by_words_alone
-        return self.entropy * self.retention**retention_power * self.recognition ** (recognition_power * weight)
+    def clarity(self) -> float:
+        weight = self.examples / (self.examples + 2000)
+        retention_power = 2.5 - 2 * weight * self.by_words_alone
+        return self.entropy * self.retention**retention_power * self.recognition ** (10 * weight)
 
 
 @dataclass(frozen=True, eq=False)

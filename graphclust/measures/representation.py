@@ -59,7 +59,8 @@ class Representation:
         """How well each cluster comes back in other partitions of the graph, from 0 to 1."""
         groups = vertex_groups(clustering)
         found = self.ensemble(seed).stability(groups.group, groups.member, groups.labels)
-        return np.append(found, np.zeros(clustering.cluster_count))[: clustering.cluster_count]
+        found = np.append(found, np.zeros(clustering.cluster_count))[: clustering.cluster_count]
+        return found * clustering.sizes / (clustering.sizes + 1)  # Add-one smoothing: a few documents prove little.
 
 
 def ensemble_of(graph: Graph, normalized: NormalizedGraph, seed: int) -> Ensemble:

@@ -26,4 +26,5 @@ def verdict_on(scores: Scores, hierarchy: Hierarchy) -> str | None:
     ]
     solid = found.sizes[stability >= SOLID].sum() / found.sizes.sum()
     grade = "Clear" if solid >= 2 / 3 else "Partly clear" if solid >= 1 / 3 else "Blurred"
-    return f"{grade} structure: {counts[0]} are solid{''.join(f', and {each}' for each in counts[1:])}."
+    verb = "is" if counts[0].startswith("1 ") else "are"
+    return f"{grade} structure: {counts[0]} {verb} solid{''.join(f', and {each}' for each in counts[1:])}."

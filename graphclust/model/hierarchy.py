@@ -13,8 +13,12 @@ from graphclust.model.deferred import Deferred, HasDeferred
 from graphclust.model.errors import InputError
 from graphclust.model.ragged import best_in_each
 
-# Clusters of at least this stability nearly always come back when a random 80% of the documents are clustered afresh.
-SOLID = 0.8
+# When a random 80% of the documents are clustered afresh, solid clusters nearly all come back, and fragile ones seldom.
+SOLID, FRAGILE = 0.8, 0.6
+
+
+def grade_of(stability: float) -> str:
+    return "solid" if stability >= SOLID else "fair" if stability >= FRAGILE else "fragile"
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from graphclust.model.hierarchy import SOLID, Hierarchy
+from graphclust.model.hierarchy import Hierarchy, grade_of
 
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -22,7 +22,7 @@ class Entry(NamedTuple):
     def details(self) -> str:
         if self.stability is None:
             return f"({self.size:,})"
-        return f"({self.size:,}, {'solid' if self.stability >= SOLID else 'fragile'} {self.stability:.2f})"
+        return f"({self.size:,}, {grade_of(self.stability)})"
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,14 +6,7 @@ import numpy as np
 
 from graphclust.algorithms import algorithm
 from graphclust.algorithms.auto.exact_k import with_exactly
-from graphclust.algorithms.auto.levels import (
-    MAX_THEMES,
-    at_most,
-    choose_resolutions,
-    coarser,
-    group_count,
-    outer_levels,
-)
+from graphclust.algorithms.auto.levels import choose_resolutions, nested_with, outer_levels, themes_and_topics
 from graphclust.graph.ensemble import grain_of, map_on_threads
 from graphclust.graph.normalized import NormalizedGraph
 from graphclust.measures.clarity_scorer import ClarityScorer
@@ -32,9 +25,9 @@ def auto(
 ) -> Hierarchy:
     """Finds themes and the topics inside them, and their numbers, by itself.
 
-    The answer is the clearer of the two levels. With `k` it has exactly k clusters. A membership's strength is the
-    share of the vertex's edge weight that stays in its cluster. A vertex that has nothing in common with any other
-    is left unassigned.
+    The answer is the clearer and steadier of the two levels. With `k` it has exactly k clusters. A membership's
+    strength is the share of the vertex's edge weight that stays in its cluster. A vertex that has nothing in common
+    with any other is left unassigned.
     """
     scorer = collection.clarity_scorer if collection else ClarityScorer.of(graph, None)
     ensemble = collection.ensemble(seed) if collection else ensemble_of(graph, scorer.graph, seed)
@@ -46,50 +39,32 @@ def auto(
             labels = np.unique(np.where(is_linked, labels, -1), return_inverse=True)[1].astype(np.int32)
         return scorer.clarity(labels) if graph.edge_count else 0.0
 
-    def clearest(candidates: list[np.ndarray]) -> int:
-        return int(np.argmax(map_on_threads(clarity, candidates, ensemble.graph))) if len(candidates) > 1 else 0
+    def best(candidates: list[np.ndarray]) -> int:
+        def merit(labels: np.ndarray) -> float:
+            return clarity(labels) * (ensemble.mean_stability(labels) if k is None else 1)
 
-    def of_all(labels: np.ndarray) -> np.ndarray:
-        whole = np.arange(graph.vertex_count, dtype=np.int32) + len(members)
-        whole[members] = labels
-        return np.unique(whole, return_inverse=True)[1].astype(np.int32)
+        return int(np.argmax(map_on_threads(merit, candidates, ensemble.graph))) if len(candidates) > 1 else 0
 
     resolutions = choose_resolutions(ensemble, clarity)
-    is_flat = resolutions.themes == resolutions.topics
     if k is None:
-        candidates = map_on_threads(
-            lambda each: ensemble.consensus(each, seed), sorted(set(resolutions)), ensemble.graph
-        )
-        candidates[0] = candidates[0] if is_flat else at_most(ensemble, candidates[0], MAX_THEMES)
-        is_theme = clearest(candidates) == 0
-        chosen, resolution = (candidates[0], resolutions.themes) if is_theme else (candidates[-1], resolutions.topics)
+        shown = themes_and_topics(ensemble, resolutions, seed)
+        chosen = best(shown)
+        resolution = resolutions[chosen]
     else:
-        candidates = list(map(of_all, with_exactly(k, ensemble, members, seed)))
-        chosen, is_theme = candidates[clearest(candidates)], k <= MAX_THEMES
-        grain = grain_of(ensemble.graph, chosen)
-        resolution = ensemble.resolution_for(grain)
-        resolutions = resolutions._replace(topics=max(resolutions.topics, ensemble.resolution_for(2 * grain)))
-
-    # The other level is made to nest with the chosen one.
-    shown = [chosen]
-    if not is_flat:
-        other = (
-            ensemble.consensus(resolutions.topics, seed, chosen)
-            if is_theme
-            else coarser(ensemble, chosen, resolutions.themes, seed)
-        )
-        if group_count(ensemble, other) not in (1, group_count(ensemble, chosen)):
-            shown = [chosen, other] if is_theme else [other, chosen]
+        candidates = with_exactly(k, ensemble, members, seed)
+        labels = candidates[best(candidates)]
+        shown, chosen = nested_with(labels, k, ensemble, resolutions, seed)
+        resolution = ensemble.resolution_for(grain_of(ensemble.graph, labels))
     above, below = outer_levels(ensemble, shown, seed)
 
     def level(labels: np.ndarray) -> Clustering:
         strength = _strengths(scorer.graph, labels)[members]
         found = Clustering.from_vertices(graph.items, members, labels[members], strength)
-        return replace(found, parameters={"resolution": resolution}) if labels is chosen else found
+        return replace(found, parameters={"resolution": resolution}) if labels is shown[chosen] else found
 
     levels = tuple(map_on_threads(level, [*above, *shown, *below], ensemble.graph))
     themes, topics = len(above), len(above) + len(shown) - 1
-    return Hierarchy(levels, themes if is_theme else topics, themes, topics)
+    return Hierarchy(levels, themes + chosen, themes, topics)
 
 
 def _members(graph: Graph, features: Features | None, k: int | None) -> np.ndarray:

@@ -8,25 +8,28 @@ from graphclust.graph.normalized import NormalizedGraph
 
 
 def with_exactly(k: int, ensemble: Ensemble, vertices: np.ndarray, seed: int) -> list[np.ndarray]:
-    """Some partitions of these vertices into k groups, merged down from the coarsest ones that have enough."""
+    """Some partitions of these vertices into k groups, merged down from the coarsest ones that have enough.
+
+    Each other vertex is a group of its own.
+    """
     graph, random = ensemble.graph.among(vertices), np.random.default_rng(seed)
 
     def of_vertices(labels: np.ndarray) -> np.ndarray:
         return np.unique(labels[vertices], return_inverse=True)[1].astype(np.int32)
 
+    def of_all(labels: np.ndarray) -> np.ndarray:
+        whole = np.arange(len(ensemble.graph.volume)) + len(vertices)
+        whole[vertices] = labels
+        return np.unique(whole, return_inverse=True)[1].astype(np.int32)
+
     sweep = list(zip(ensemble.resolutions[::2].tolist(), map(of_vertices, ensemble.members[::2]), strict=True))
     while sweep[-1][1].max() + 1 < k:
         resolution = 2 * sweep[-1][0]
         # Past the square of the size, only vertices of next to no volume would still hold together.
-        is_useful = resolution < len(vertices) ** 2
-        sweep.append(
-            (
-                resolution,
-                communities(graph, resolution, None, random)
-                if is_useful
-                else of_vertices(np.arange(len(ensemble.graph.volume))),
-            )
-        )
+        if resolution < len(vertices) ** 2:
+            sweep.append((resolution, communities(graph, resolution, None, random)))
+        else:
+            sweep.append((resolution, np.arange(len(vertices), dtype=np.int32)))
     enough = [(resolution, labels) for resolution, labels in sweep if labels.max() + 1 >= k]
     resolution = enough[0][0]
     agreed = map_on_threads(lambda each: of_vertices(ensemble.consensus(each[0], seed)), enough[:4], graph)
@@ -37,7 +40,8 @@ def with_exactly(k: int, ensemble: Ensemble, vertices: np.ndarray, seed: int) ->
     ]
     # Modularity favours equal sizes. Where topics are skewed, it is better to leave the small tight groups apart.
     resolution, finer = next((each for each in enough if each[1].max() + 1 >= 1.5 * k), enough[-1])
-    return [*even, local_moving(graph, max(resolution / 4, 0.5), agglomerated(graph, finer, k, 1, by_closeness=True))]
+    skewed = local_moving(graph, max(resolution / 4, 0.5), agglomerated(graph, finer, k, 1, by_closeness=True))
+    return [of_all(labels) for labels in (*even, skewed)]
 
 
 def agglomerated(

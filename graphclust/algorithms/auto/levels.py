@@ -9,8 +9,9 @@ from graphclust.algorithms.auto.exact_k import agglomerated
 from graphclust.graph.ensemble import Ensemble, best_merging, grain_of, map_on_threads
 
 MAX_THEMES = 15
-# Effective numbers of groups. The topics of a small collection need be no more than a third of the root of its size.
-_THEME_GRAIN, _TOPIC_GRAIN = 10, 26
+# Effective numbers of groups. The topics of a small collection need be no more than 0.4 of the root of its size.
+_THEME_GRAIN, _TOPIC_GRAIN = 10, 30
+_MIN_TOPIC_SIZE = 10  # on average. A collection that is too small for that has one level.
 _SHARPNESS = 8  # of the soft maximum
 _FLAT = 0.4  # A level is not there if it has less than this of the other's clarity, or of agreement.
 
@@ -20,6 +21,10 @@ class Resolutions(NamedTuple):
 
     themes: float
     topics: float
+
+    @property
+    def is_flat(self) -> bool:
+        return self.themes == self.topics
 
 
 def choose_resolutions(ensemble: Ensemble, clarity: Callable[[np.ndarray], float]) -> Resolutions:
@@ -32,9 +37,10 @@ def choose_resolutions(ensemble: Ensemble, clarity: Callable[[np.ndarray], float
     grains, octaves = ensemble.grains[tried], np.log2(ensemble.resolutions[tried])
     if not clarities.any():
         return Resolutions(1.0, 1.0)
-    topic_grain = min(_TOPIC_GRAIN, np.sqrt(np.count_nonzero(ensemble.graph.volume)) / 3)
+    size = np.count_nonzero(ensemble.graph.volume)
+    topic_grain = min(_TOPIC_GRAIN, 0.4 * np.sqrt(size))
     # Two or three huge groups are easy to tell apart, and are no overview.
-    merit = clarities * agreements * np.minimum(6 * grains / topic_grain, 1) ** 2
+    merit = clarities * agreements * np.minimum(7 * grains / topic_grain, 1) ** 2
     weights = (merit / merit.max()) ** _SHARPNESS
     clearest = 2 ** np.average(octaves, weights=weights)
     overview = np.clip(0.5 + 3 * np.log(_THEME_GRAIN / grains), 0, 1) * weights
@@ -42,13 +48,39 @@ def choose_resolutions(ensemble: Ensemble, clarity: Callable[[np.ndarray], float
 
     topic_grain = max(topic_grain, 2 * ensemble.grain_at(themes))
     topics = max(clearest, ensemble.resolution_for(topic_grain))
-    has_topics = clarities[grains >= topic_grain].max(initial=0) >= _FLAT * np.interp(
-        np.log2(themes), octaves, clarities
-    )
-    has_themes = overview.any() and np.interp(np.log2(themes), octaves, agreements) >= _FLAT
-    if has_topics and (has_themes or np.interp(np.log2(themes), octaves, clarities) < _FLAT * clarities.max()):
+    theme_clarity, theme_agreement = (np.interp(np.log2(themes), octaves, each) for each in (clarities, agreements))
+    has_topics = clarities[grains >= topic_grain].max(initial=0) >= _FLAT * theme_clarity
+    # Themes that are faint beside the topics are still an overview. Clear ones that never come back are chance.
+    has_themes = (overview.any() and theme_agreement >= _FLAT) or theme_clarity < _FLAT * clarities.max()
+    if has_topics and has_themes and size >= _MIN_TOPIC_SIZE * topic_grain:
         return Resolutions(float(themes), float(topics))
     return Resolutions(float(clearest), float(clearest))
+
+
+def themes_and_topics(ensemble: Ensemble, resolutions: Resolutions, seed: int) -> list[np.ndarray]:
+    """Each theme is divided at the topics' resolution. There is one partition if the collection has one level."""
+    themes = ensemble.consensus(resolutions.themes, seed)
+    if resolutions.is_flat:
+        return [themes]
+    themes = at_most(ensemble, themes, MAX_THEMES)
+    topics = ensemble.consensus(resolutions.topics, seed, within=themes)
+    return [themes, topics] if 1 < group_count(ensemble, themes) < group_count(ensemble, topics) else [topics]
+
+
+def nested_with(
+    labels: np.ndarray, k: int, ensemble: Ensemble, resolutions: Resolutions, seed: int
+) -> tuple[list[np.ndarray], int]:
+    """The levels to show, and which of them is this partition into k: the themes if k is small, else the topics."""
+    if resolutions.is_flat:
+        return [labels], 0
+    if k <= MAX_THEMES:
+        finer = max(resolutions.topics, ensemble.resolution_for(2 * grain_of(ensemble.graph, labels)))
+        other = ensemble.consensus(finer, seed, within=labels)
+    else:
+        other = coarser(ensemble, labels, resolutions.themes, seed)
+    if group_count(ensemble, other) in (1, group_count(ensemble, labels)):
+        return [labels], 0
+    return ([labels, other], 0) if k <= MAX_THEMES else ([other, labels], 1)
 
 
 def group_count(ensemble: Ensemble, labels: np.ndarray) -> int:
