@@ -1,4 +1,4 @@
-"""Many partitions of one graph: Leiden at every quarter octave of resolution.
+"""Many partitions of one graph: Leiden at every quarter octave of resolution, or every half for a small graph.
 
 What they agree on is steady. So they give both a consensus to search from, and each cluster's stability.
 """
@@ -13,8 +13,7 @@ from graphclust.graph.communities import communities, modularity
 from graphclust.graph.normalized import NormalizedGraph
 from graphclust.runtime.kernels import in_parallel, kernel
 
-CHAINS = 4
-_COMPARED = 6  # the members that a cluster's stability is measured against
+_MAX_CHAINS = 4
 _MIN_RESOLUTION, _MAX_RESOLUTION = 1 / 8, 32
 _EDGES_WORTH_A_THREAD = 50_000
 
@@ -27,6 +26,7 @@ class Ensemble:
     """Its members are sorted by resolution."""
 
     graph: NormalizedGraph
+    chains: int
     resolutions: np.ndarray
     members: list[np.ndarray]  # a label for each vertex
     grains: np.ndarray  # each member's effective number of groups, sorted so that they never fall
@@ -34,10 +34,11 @@ class Ensemble:
     @classmethod
     def of(cls, graph: NormalizedGraph, seed: int) -> "Ensemble":
         """Each of several staggered chains descends by octaves, warm-started from its last partition."""
-        top = np.clip(np.sqrt(np.count_nonzero(graph.volume)) / 2, 2, _MAX_RESOLUTION)
+        root = np.sqrt(np.count_nonzero(graph.volume))
+        top, chains = np.clip(root / 2, 2, _MAX_RESOLUTION), int(np.clip(root / 4, 2, _MAX_CHAINS))
 
         def descend(chain: int) -> list[tuple[float, np.ndarray, float]]:
-            random, resolution, labels = np.random.default_rng([seed, chain]), top / 2 ** (chain / CHAINS), None
+            random, resolution, labels = np.random.default_rng([seed, chain]), top / 2 ** (chain / chains), None
             found: list[tuple[float, np.ndarray, float]] = []
             while resolution >= _MIN_RESOLUTION and not (found and found[-1][2] < 2):
                 labels = communities(graph, resolution, labels, random)
@@ -45,9 +46,9 @@ class Ensemble:
                 resolution /= 2
             return found
 
-        members = [each for chain in map_on_threads(descend, range(CHAINS), graph) for each in chain]
+        members = [each for chain in map_on_threads(descend, range(chains), graph) for each in chain]
         resolutions, labels, grains = zip(*sorted(members, key=lambda member: member[0]), strict=True)
-        return cls(graph, np.array(resolutions), list(labels), np.sort(grains))
+        return cls(graph, chains, np.array(resolutions), list(labels), np.sort(grains))
 
     def resolution_for(self, grain: float) -> float:
         """The resolution that gives about this effective number of groups."""
@@ -62,9 +63,9 @@ class Ensemble:
         With `within`, each of its groups is divided by itself.
         """
         graph, random = self.graph if within is None else self.graph.within(within), np.random.default_rng(seed)
-        around = self._nearest(self.resolutions / resolution, 2 * CHAINS)
+        around = self._nearest(self.resolutions / resolution, 2)
         cores = core_groups(around if within is None else [*around, within])
-        return communities(graph, resolution, best_merging(graph, cores, resolution, random), random)
+        return communities(graph, resolution, best_merging(graph, cores, resolution, random, self.chains - 1), random)
 
     def agreement(self, index: int) -> float:
         """How well a member's groups come back in the members next to it, which are of other chains."""
@@ -75,14 +76,16 @@ class Ensemble:
 
     def stability(self, cluster: np.ndarray, vertex: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Each cluster's Jaccard index with its best match, averaged over the members of about its grain."""
-        return self._matches(cluster, vertex, self._nearest(self.grains / grain_of(self.graph, labels), _COMPARED))
+        return self._matches(cluster, vertex, self._nearest(self.grains / grain_of(self.graph, labels), 1.5))
 
     def mean_stability(self, labels: np.ndarray) -> float:
         """Of a partition of all vertices."""
         each = self.stability(labels, np.arange(len(labels)), labels)
         return float(each[labels] @ self.graph.volume / (self.graph.volume.sum() or 1))
 
-    def _nearest(self, ratios: np.ndarray, count: int) -> list[np.ndarray]:
+    def _nearest(self, ratios: np.ndarray, octaves: float) -> list[np.ndarray]:
+        """The members whose ratios are nearest to 1: as many as there are in so many octaves."""
+        count = round(octaves * self.chains)
         return [self.members[index] for index in np.argsort(abs(np.log(ratios)), kind="stable")[:count]]
 
     def _matches(self, cluster: np.ndarray, vertex: np.ndarray, members: Sequence[np.ndarray]) -> np.ndarray:
@@ -96,11 +99,11 @@ class Ensemble:
 
 
 def best_merging(
-    graph: NormalizedGraph, groups: np.ndarray, resolution: float, random: np.random.Generator
+    graph: NormalizedGraph, groups: np.ndarray, resolution: float, random: np.random.Generator, restarts: int
 ) -> np.ndarray:
     """The partition of highest modularity, over some random restarts, that keeps each of these groups whole."""
     small = graph.contracted(groups, int(groups.max(initial=-1)) + 1)
-    attempts = [communities(small, resolution, None, random) for _ in range(CHAINS)]
+    attempts = [communities(small, resolution, None, random) for _ in range(restarts)]
     attempts = [communities(small, resolution, labels, random) for labels in attempts]
     return max(attempts, key=lambda labels: modularity(small, resolution, labels))[groups]
 

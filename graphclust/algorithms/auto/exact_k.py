@@ -22,7 +22,8 @@ def with_exactly(k: int, ensemble: Ensemble, vertices: np.ndarray, seed: int) ->
         whole[vertices] = labels
         return np.unique(whole, return_inverse=True)[1].astype(np.int32)
 
-    sweep = list(zip(ensemble.resolutions[::2].tolist(), map(of_vertices, ensemble.members[::2]), strict=True))
+    halves = slice(None, None, ensemble.chains // 2)  # of an octave
+    sweep = list(zip(ensemble.resolutions[halves].tolist(), map(of_vertices, ensemble.members[halves]), strict=True))
     while sweep[-1][1].max() + 1 < k:
         resolution = 2 * sweep[-1][0]
         # Past the square of the size, only vertices of next to no volume would still hold together.

@@ -29,7 +29,7 @@ class Resolutions(NamedTuple):
 
 def choose_resolutions(ensemble: Ensemble, clarity: Callable[[np.ndarray], float]) -> Resolutions:
     """Soft maxima of clarity times agreement. Unlike the best member, they move little when the collection does."""
-    tried = np.arange(0, len(ensemble.members), 2)
+    tried = np.arange(0, len(ensemble.members), ensemble.chains // 2)
     judged = map_on_threads(
         lambda at: (clarity(ensemble.members[at]), ensemble.agreement(at)), tried.tolist(), ensemble.graph
     )
@@ -90,7 +90,7 @@ def group_count(ensemble: Ensemble, labels: np.ndarray) -> int:
 
 def coarser(ensemble: Ensemble, labels: np.ndarray, resolution: float, seed: int) -> np.ndarray:
     """Whole groups, merged into no more than an overview can hold."""
-    merged = best_merging(ensemble.graph, labels, resolution, np.random.default_rng(seed))
+    merged = best_merging(ensemble.graph, labels, resolution, np.random.default_rng(seed), ensemble.chains - 1)
     return at_most(ensemble, merged, MAX_THEMES)
 
 
