@@ -69,10 +69,9 @@ class Ensemble:
 
     def agreement(self, index: int) -> float:
         """How well a member's groups come back in the members next to it, which are of other chains."""
-        labels, weight = self.members[index], self.graph.volume
+        labels = self.members[index]
         others = [self.members[at] for at in (index - 1, index + 1) if 0 <= at < len(self.members)]
-        matches = self._matches(labels, np.arange(len(labels)), others)
-        return float(matches[labels] @ weight / weight.sum())
+        return self._mean(self._matches(labels, np.arange(len(labels)), others)[labels])
 
     def stability(self, cluster: np.ndarray, vertex: np.ndarray, labels: np.ndarray) -> np.ndarray:
         """Each cluster's Jaccard index with its best match, averaged over the members of about its grain."""
@@ -80,8 +79,10 @@ class Ensemble:
 
     def mean_stability(self, labels: np.ndarray) -> float:
         """Of a partition of all vertices."""
-        each = self.stability(labels, np.arange(len(labels)), labels)
-        return float(each[labels] @ self.graph.volume / (self.graph.volume.sum() or 1))
+        return self._mean(self.stability(labels, np.arange(len(labels)), labels)[labels])
+
+    def _mean(self, of_vertices: np.ndarray) -> float:
+        return float(of_vertices @ self.graph.volume / (self.graph.volume.sum() or 1))
 
     def _nearest(self, ratios: np.ndarray, octaves: float) -> list[np.ndarray]:
         """The members whose ratios are nearest to 1: as many as there are in so many octaves."""

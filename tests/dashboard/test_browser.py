@@ -1,5 +1,6 @@
 import socket
 import tomllib
+from html import escape, unescape
 from urllib.parse import parse_qs, urlsplit
 
 import pandas as pd
@@ -19,7 +20,7 @@ expect.set_options(timeout=90_000)
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     frame = pd.read_csv(SAMPLE)
-    frame["text"] = HOSTILE + " " + frame["text"]
+    frame["text"] = f"<p>{escape(HOSTILE)} " + frame["text"] + "</p>"  # It reads as HOSTILE once it is cleaned.
     return gc.Database(tmp_path_factory.mktemp("served") / "runs.duckdb").run(frame, text="text").rename(0, HOSTILE)
 
 
@@ -69,7 +70,7 @@ def test_open_click_a_cluster_read_a_document_and_run_a_query(page, address, run
     page.mouse.click(*place)
     expect(page.locator(".gc-heading")).to_contain_text("Document")
     text = run.documents.texts[run.explore().row_of(parse_qs(urlsplit(page.url).query)["doc"][0])]
-    expect(page.locator(".gc-text")).to_have_text(text)
+    expect(page.locator(".gc-text")).to_have_text(unescape(text.removeprefix("<p>").removesuffix("</p>")))
 
     page.locator('[data-title="Lasso Select"]').click()
     box = page.locator(".st-key-map .nsewdrag").bounding_box()

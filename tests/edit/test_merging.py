@@ -70,7 +70,7 @@ def test_another_level_becomes_a_run_without_clustering_again(db, cli, nested, m
     assert (fine.level, fine.levels, fine.parent_id, fine.clusters[7].name) == (2, [2, 4, 8], 1, "tiny")
     assert fine.scores["expected_density"] == gc.expected_density(run.scores.graph(), fine.labels)
     assert db.sql("SELECT count(*) AS n FROM clusters WHERE run_id = 2").n[0] == 8
-    assert run.merge([0, 1]).levels == [3, 8]
+    assert run.merge([0, 1]).levels == [2, 3, 8]
 
 
 def test_a_repeat_does_every_step_again(db, cli, nested):

@@ -136,7 +136,10 @@ def test_the_least_of_inputs_can_be_explored(source):
 
 def test_users_text_stays_text_in_every_figure_and_in_the_page(db):
     texts, _ = planted()
-    run = db.run(pd.DataFrame({"text": [f"<img src=x> {text}" for text in texts], "<img>": "<img src=x>"}), text="text")
+    run = db.run(
+        pd.DataFrame({"text": [f"<p>&lt;img src=x&gt; {text}</p>" for text in texts], "<img>": "<img src=x>"}),
+        text="text",
+    )
     explorer = run.rename(0, HOSTILE).explore()
     table, comparison = pd.DataFrame({"<img>": ["<img src=x>"], "n": [1]}), gc.compare(run, run)
     figures = [explorer.map("<img>"), explorer.network(0), explorer.spread_chart(0, "<img>"), comparison.flow()]

@@ -80,10 +80,10 @@ def test_shuffled_words_have_no_clear_structure(texts, seed):
 
 def test_the_verdict_is_on_the_clustering_too():
     texts = sample()[0]
-    assert "does not tell them apart" in gc.cluster(texts, k=1).verdict
+    assert "does not tell the documents apart" in gc.cluster(texts, k=1).verdict
     assert gc.cluster(texts, k=70).verdict.startswith("Blurred structure")
     assert gc.cluster(texts[:10]).verdict is None
-    assert gc.cluster(nx.karate_club_graph()).verdict is None
+    assert gc.cluster(nx.ring_of_cliques(8, 10)).verdict == "Clear structure: 8 of 8 clusters are solid."
 
 
 def test_it_is_reported_and_stored(cli, db):

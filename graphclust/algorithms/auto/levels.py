@@ -9,8 +9,8 @@ from graphclust.algorithms.auto.exact_k import agglomerated
 from graphclust.graph.ensemble import Ensemble, best_merging, grain_of, map_on_threads
 
 MAX_THEMES = 15
-# Effective numbers of groups. The topics of a small collection need be no more than 0.4 of the root of its size.
-_THEME_GRAIN, _TOPIC_GRAIN = 10, 30
+# Effective numbers of groups. The topics of a small collection need be no more than a third of the root of its size.
+_THEME_GRAIN, _TOPIC_GRAIN = 10, 26
 _MIN_TOPIC_SIZE = 10  # on average. A collection that is too small for that has one level.
 _SHARPNESS = 8  # of the soft maximum
 _FLAT = 0.4  # A level is not there if it has less than this of the other's clarity, or of agreement.
@@ -38,23 +38,27 @@ def choose_resolutions(ensemble: Ensemble, clarity: Callable[[np.ndarray], float
     if not clarities.any():
         return Resolutions(1.0, 1.0)
     size = np.count_nonzero(ensemble.graph.volume)
-    topic_grain = min(_TOPIC_GRAIN, 0.4 * np.sqrt(size))
+    topic_grain = min(_TOPIC_GRAIN, np.sqrt(size) / 3)
     # Two or three huge groups are easy to tell apart, and are no overview.
-    merit = clarities * agreements * np.minimum(7 * grains / topic_grain, 1) ** 2
-    weights = (merit / merit.max()) ** _SHARPNESS
-    clearest = 2 ** np.average(octaves, weights=weights)
-    overview = np.clip(0.5 + 3 * np.log(_THEME_GRAIN / grains), 0, 1) * weights
-    themes = 2 ** np.average(octaves, weights=overview) if overview.any() else 2 ** octaves[0]
+    merit = clarities * agreements * np.minimum(6 * grains / topic_grain, 1) ** 2
 
+    def soft_maximum(margin: np.ndarray) -> float:
+        """Among the members whose margin, a ratio of grains, is above 1. It fades in, so that there is no cliff."""
+        weights = np.clip(0.5 + 3 * np.log(margin), 0, 1) * (merit / merit.max()) ** _SHARPNESS
+        return float(2 ** (np.average(octaves, weights=weights) if weights.any() else octaves[margin.argmax()]))
+
+    clearest, themes = soft_maximum(np.full(len(grains), np.inf)), soft_maximum(_THEME_GRAIN / grains)
     topic_grain = max(topic_grain, 2 * ensemble.grain_at(themes))
-    topics = max(clearest, ensemble.resolution_for(topic_grain))
+    topics = max(soft_maximum(grains / topic_grain), ensemble.resolution_for(topic_grain))
     theme_clarity, theme_agreement = (np.interp(np.log2(themes), octaves, each) for each in (clarities, agreements))
     has_topics = clarities[grains >= topic_grain].max(initial=0) >= _FLAT * theme_clarity
     # Themes that are faint beside the topics are still an overview. Clear ones that never come back are chance.
-    has_themes = (overview.any() and theme_agreement >= _FLAT) or theme_clarity < _FLAT * clarities.max()
+    has_themes = (
+        grains[0] < 1.2 * _THEME_GRAIN and theme_agreement >= _FLAT
+    ) or theme_clarity < _FLAT * clarities.max()
     if has_topics and has_themes and size >= _MIN_TOPIC_SIZE * topic_grain:
-        return Resolutions(float(themes), float(topics))
-    return Resolutions(float(clearest), float(clearest))
+        return Resolutions(themes, topics)
+    return Resolutions(clearest, clearest)
 
 
 def themes_and_topics(ensemble: Ensemble, resolutions: Resolutions, seed: int) -> list[np.ndarray]:
