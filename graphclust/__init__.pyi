@@ -18,6 +18,7 @@ from .api import (
 )
 from .charts.bars import table_chart as table_chart
 from .database import Database as Database
+from .edit.asking import NamingReport as NamingReport, NamingWarning as NamingWarning
 from .edit.assigning import Assignment as Assignment
 from .explore.comparison import Comparison as Comparison, compare as compare
 from .explore.explorer import Explorer as Explorer
@@ -62,6 +63,8 @@ from .model.graph import Graph as Graph
 from .model.hierarchy import Hierarchy as Hierarchy
 from .model.outline import Outline as Outline
 from .model.parameters import Parameter as Parameter
+from .naming.chat import ChatNamer as ChatNamer
+from .naming.namer import ClusterFacts as ClusterFacts
 from .readers import INPUT_SUFFIXES as INPUT_SUFFIXES, Preview as Preview
 from .result import Result as Result
 from .run import Run as Run

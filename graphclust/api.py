@@ -13,6 +13,7 @@ from graphclust.measures import MEASURES
 from graphclust.model.coerce import ClusteringLike
 from graphclust.model.graph import Graph
 from graphclust.model.parameters import refuse_unknown, resolve
+from graphclust.naming.namer import Namer, check_namer
 from graphclust.pipeline import Pipeline
 from graphclust.readers import Source
 from graphclust.result import Result
@@ -21,14 +22,22 @@ from graphclust.store.artifacts import StoredArtifacts
 from graphclust.text.settings import TEXT_OPTIONS, TextSettings
 
 
-def cluster(source: Source, algorithm: str = DEFAULT_ALGORITHM, **options: Any) -> Result:
+def cluster(
+    source: Source, algorithm: str = DEFAULT_ALGORITHM, *, namer: Namer | None = None, **options: Any
+) -> Result:
     """Cluster documents in memory. Nothing is written to disk.
 
     `source` is a list or Series of texts, a table, or a path. For a table or a file, `text=`, `id=` and
     `label=` name the columns; `label=` may also hold a reference class for each document. The other options
     are the text options, the graph options and the algorithm's own: see docs/reference.md.
+    A `namer` is a function or a `ChatNamer` that names the clusters: see `Result.name_with`.
     """
-    return Result.of(analyze_each(source, [algorithm], options)[0])
+    if namer is not None:
+        check_namer(namer)
+    result = Result.of(analyze_each(source, [algorithm], options)[0])
+    if namer is not None:
+        result.name_with(namer)
+    return result
 
 
 def similarity_graph(source: Source, **options: Any) -> Graph:

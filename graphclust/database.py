@@ -14,6 +14,7 @@ from graphclust.edit.importing import imported, memberships_by_id
 from graphclust.model.coerce import ClusteringLike
 from graphclust.model.errors import InputError, brief
 from graphclust.model.graph import Graph
+from graphclust.naming.namer import Namer, check_namer
 from graphclust.pipeline import Pipeline, rebuildable
 from graphclust.readers import Source
 from graphclust.readers.graphs import graph_from_edge_table
@@ -63,13 +64,21 @@ class Database:
         """As `cluster`, and stored. A graph that is stored already is reused. With no source, the sample."""
         return self.run_each(source, [algorithm], **options)[0]
 
-    def run_each(self, source: Source, algorithms: Sequence[str], **options: Any) -> list[Run]:
+    def run_each(
+        self, source: Source, algorithms: Sequence[str], *, namer: Namer | None = None, **options: Any
+    ) -> list[Run]:
         """A run for each algorithm, all scored on one graph. Each takes the options that apply to it."""
+        if namer is not None:
+            check_namer(namer)
         if source is None and (options.get("sql") or options.get("table")):
             source = self.path if self.exists or options.get("table") else None
         elif source is None:
             source, options = SAMPLE, options | ({"label": "topic"} if options.get("label") is None else {})
-        return save_runs(self.store, analyze_each(source, algorithms, options, StoredArtifacts(self.store)))
+        runs = save_runs(self.store, analyze_each(source, algorithms, options, StoredArtifacts(self.store)))
+        if namer is not None:  # Only now, so that no namer can cost a run.
+            for run in runs:
+                run.name_with(namer)
+        return runs
 
     def import_clustering(
         self,

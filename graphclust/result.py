@@ -1,7 +1,8 @@
 """What clustering a collection gives, and what can be done with it."""
 
 import os
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -10,15 +11,19 @@ import pyarrow as pa
 
 from graphclust.analysis import Analysis
 from graphclust.edit.adding import with_added
+from graphclust.edit.asking import Asking, NamingReport, NamingWarning
 from graphclust.edit.assigning import Assignment, assign, read_new
 from graphclust.edit.merging import merged
-from graphclust.edit.renaming import renamed
+from graphclust.edit.name_tables import names_from
+from graphclust.edit.renaming import new_name, with_names
 from graphclust.edit.repeating import repeated
 from graphclust.export.formats import export_bytes, export_file
 from graphclust.export.memberships import membership_table
 from graphclust.findings import notes_on_texts
 from graphclust.model.clustering import Cluster
+from graphclust.model.names import Name, Place
 from graphclust.model.outline import Outline
+from graphclust.naming.namer import Namer, check_namer
 from graphclust.pipeline import Pipeline
 from graphclust.readers import Source
 from graphclust.text.features import Features
@@ -67,17 +72,38 @@ class Result(Analysis):
         """With these clusters as one. All are numbered by size again."""
         return self._child(merged(self._current(), clusters, name))
 
-    def rename(self, cluster: int | Cluster, name: str, *, level: int | None = None) -> Self:
-        """Give a cluster a name, in this very object. Results that are made from it later inherit the name."""
-        object.__setattr__(self, "hierarchy", renamed(self.hierarchy, cluster, name, level))
+    def rename(self, cluster: int | Cluster | Source, name: str | None = None, *, level: int | None = None) -> Self:
+        """Give a cluster a name, in this very object. Results that are made from it later inherit the name.
+
+        For many, give only {cluster: name}, or a file or frame with the columns cluster, name and, if you like, level.
+        """
+        now = self._current().hierarchy
+        self._give(names_from(now, cluster, level) if name is None else new_name(now, cluster, name, level))
         return self
+
+    def name_with(self, namer: Namer, *, again: bool = False) -> NamingReport:
+        """Have a function or a `ChatNamer` name the themes and topics, in this very object.
+
+        A user's names stay, and so do those that the same model gave before, unless it is asked `again`.
+        Where no usable answer comes, the name stays too, with a `NamingWarning`.
+        """
+        check_namer(namer)
+        asking = Asking(self._current(), namer, again)
+        try:
+            asking.run()
+        finally:
+            if asking.names:
+                self._give(asking.names)
+        if asking.report.failed:
+            warnings.warn(str(asking.report), NamingWarning, stacklevel=2)
+        return asking.report
 
     def repeat(self, algorithm: str | None = None, **changes: Any) -> Self:
         """Make this again from its documents, options and steps.
 
         With another algorithm or options, all of its documents are clustered afresh, and its steps are dropped.
         """
-        return self._child(repeated(self, algorithm, changes))
+        return self._child(repeated(self._current(), algorithm, changes))
 
     def score(self, *measures: str) -> dict[str, float | None]:
         """The named measures, however costly. A stored run keeps them."""
@@ -115,6 +141,9 @@ class Result(Analysis):
     def _current(self) -> Self:
         """This result as it stands now."""
         return self
+
+    def _give(self, given: Mapping[Place, Name]) -> None:
+        object.__setattr__(self, "hierarchy", with_names(self.hierarchy, given))
 
     def _child(self, analysis: Analysis) -> Self:
         return type(self)(**analysis.parts())

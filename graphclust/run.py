@@ -1,22 +1,26 @@
 """A result that lives in a database: putting it there, and getting it back."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from graphclust.algorithms import DEFAULT_ALGORITHM
 from graphclust.analysis import Analysis
 from graphclust.cache import ArtifactCache
-from graphclust.edit.renaming import checked_name, with_names
+from graphclust.edit.renaming import with_names
 from graphclust.measures import MEASURES
 from graphclust.measures.scores import Scores
 from graphclust.model.clustering import Cluster, Clustering
 from graphclust.model.combining import rows_of
 from graphclust.model.errors import InputError, StoreBusy
+from graphclust.model.names import Name, Place
 from graphclust.model.version import VERSION
 from graphclust.pipeline import Pipeline, rebuildable
+from graphclust.readers import Source
 from graphclust.result import Result
 from graphclust.runtime import progress
 from graphclust.runtime.kernels import in_parallel
@@ -48,15 +52,11 @@ class Run(Result):
             runs.replace_scores(connection, self.run_id, found)
         return super().score(*measures)
 
-    def rename(self, cluster: int | Cluster, name: str, *, level: int | None = None) -> "Run":
-        """Give a cluster a name, in this object and in the database. Runs made from this one later inherit it."""
-        at = self.hierarchy.choose(self.level if level is None else level)
-        number, name = at.clustering.number_of(cluster), checked_name(name)
-        self._current()  # A deleted run is refused before the file is opened for writing, which would create it.
-        with self.store.writing() as connection:
-            for same in at.recurrences(at.chosen, number):
-                names.save_name(connection, self.run_id, *same, name)
-        object.__setattr__(self, "hierarchy", self._current().hierarchy)
+    def rename(self, cluster: int | Cluster | Source, name: str | None = None, *, level: int | None = None) -> "Run":
+        """As for a result, and in the database too. Runs made from this one later inherit the names."""
+        super().rename(cluster, name, level=level)
+        if isinstance(cluster, str | os.PathLike):
+            inputs.remember(self.store, self.collection_id, [Path(cluster).expanduser().absolute()])
         return self
 
     def repeat(self, algorithm: str | None = None, **changes: Any) -> "Run":
@@ -79,6 +79,12 @@ class Run(Result):
             self._refuse_if_gone(connection)
             stored = names.load_names(connection, self.run_id)
         return replace(self, hierarchy=with_names(self.hierarchy, stored))
+
+    def _give(self, given: Mapping[Place, Name]) -> None:
+        self._current()  # A deleted run is refused before the file is opened for writing, which would create it.
+        with self.store.writing() as connection:
+            names.save_names(connection, self.run_id, given)
+        object.__setattr__(self, "hierarchy", self._current().hierarchy)
 
     def _child(self, analysis: Analysis) -> "Run":
         return save_runs(self.store, [analysis], self.run_id)[0]

@@ -77,6 +77,18 @@ def print_clusters(result: "Result", everything: bool) -> None:
         say(f"... and {found.cluster_count - most:,} more, of up to {counted(found.sizes[most], 'document')}.")
 
 
+def print_summaries(result: "Result", everything: bool = False) -> None:
+    """Those of the result's level, if a namer gave any."""
+    described = enumerate(result.clustering.descriptions or ())
+    lines = [f"{number:>2}  {about.name}: {about.summary}" for number, about in described if about.summary]
+    if lines:
+        say()
+    for line in lines if everything else lines[:_LINES_SHOWN]:
+        say(line)
+    if len(lines) > _LINES_SHOWN and not everything:
+        say(f"... and {len(lines) - _LINES_SHOWN:,} more; `show --all` lists them.")
+
+
 def _print_documents(result: "Result") -> None:
     documents = result.documents
     if documents.graph:

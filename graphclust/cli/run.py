@@ -8,6 +8,7 @@ import click
 import graphclust as gc
 from graphclust.cli import report
 from graphclust.cli.inputs import input_argument, input_options
+from graphclust.cli.namer import ask, namer_options, pop_namer
 from graphclust.cli.options import ClusteringCommand, database_option, given, scheduler_option
 from graphclust.cli.terminal import showing_progress
 
@@ -17,6 +18,7 @@ from graphclust.cli.terminal import showing_progress
 @database_option
 @input_options
 @scheduler_option
+@namer_options
 @click.option("--graph-sql", metavar="QUERY", help="Cluster the graph whose source, target and weight this returns.")
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Also write the memberships here.")
 def command(
@@ -31,6 +33,7 @@ def command(
     from graphclust.export.formats import FORMATS
     from graphclust.store import inputs
 
+    namer = pop_namer(options)
     with showing_progress(), gc.on_cluster(options.pop("scheduler")):
         database = gc.Database(db)
         query = options.pop("graph_sql")
@@ -43,6 +46,9 @@ def command(
             raise gc.InputError("Give either an INPUT or --graph-sql, not both.")
         runs = database.run_each(database.graph_from_sql(query) if query else source, algorithms, **given(options))
         inputs.remember(database.store, runs[0].collection_id, queried)
+    if namer:
+        for run in runs:
+            ask(run, namer)
     report.print_runs(runs)
     if out:
         with showing_progress():

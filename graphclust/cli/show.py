@@ -105,6 +105,7 @@ def _print_run(run: "Run", result: "Result", is_one_level: bool, everything: boo
     (report.print_clusters if is_one_level else report.print_outline)(result, everything)
     if result.verdict:
         say(result.verdict)
+    report.print_summaries(result, everything)
     say()
     print_table(
         ["measure", "value", ""], [[name, s.value, s.reason or ""] for name, s in result.scores.details().items()]
@@ -121,6 +122,8 @@ def _print_members(result: "Result", number: int, everything: bool) -> None:
         cluster = result.clusters[result.clustering.number_of(number)]
         members = list(dict.fromkeys([*cluster.representatives, *cluster.members]))
         say(f"Cluster {number}, {cluster.name}: {report.counted(cluster.size, 'document')}, the most typical first")
+        if cluster.summary:
+            say(cluster.summary)
         say(", ".join(cluster.keywords))
     say()
     shown = members if everything else members[:_DOCUMENTS_SHOWN]

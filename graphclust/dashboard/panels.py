@@ -73,6 +73,8 @@ class Panels:
             return
         about = self.clusters.loc[cluster]
         markup.heading(about["name"])
+        if summary := self.explorer.result.clusters[cluster].summary:
+            markup.paragraph(summary)
         if about["keywords"]:
             st.html(markup.chips(about["keywords"]))
         share = about["size"] / len(self.explorer.result.labels)

@@ -8,11 +8,13 @@ from typing import Any
 import pyarrow as pa
 
 from graphclust.analysis import Analysis
+from graphclust.edit.renaming import with_inherited_names, with_names
 from graphclust.export.tables import inert
 from graphclust.model.clustering import Clustering
 from graphclust.model.coerce import ClusteringLike, as_clustering, from_row_labels
 from graphclust.model.documents import Documents
 from graphclust.model.errors import InputError, brief
+from graphclust.model.names import USER, Name
 from graphclust.pipeline import Pipeline
 from graphclust.readers import read_table
 from graphclust.readers.cells import as_text
@@ -38,7 +40,12 @@ def imported(pipeline: Pipeline, settings: TextSettings, clusters: ClusteringLik
     numbered = all(_as_number(about.name) is not None for about in found.descriptions or ())
     found = replace(found, descriptions=None if numbered else found.descriptions, parameters={"name": name}, graph=None)
     options = {"language": settings.language} if settings.language else {}
-    return pipeline.finish(found, IMPORTED, options, settings, uses_labels=_same_groups(found, documents.reference))
+    made = pipeline.finish(found, IMPORTED, options, settings, uses_labels=_same_groups(found, documents.reference))
+    if isinstance(clusters, Analysis):
+        is_aligned = list(clusters.documents.items.names) == list(documents.items.names)
+        return replace(made, hierarchy=with_inherited_names(made.hierarchy, clusters.hierarchy)) if is_aligned else made
+    own = {(made.level, number): Name(name, None, USER) for number, name in enumerate(found.names)}
+    return replace(made, hierarchy=with_names(made.hierarchy, own))
 
 
 def memberships_by_id(source: Any, id: str, column: str, documents: Documents) -> Mapping[Any, list[Any]]:

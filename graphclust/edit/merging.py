@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from graphclust.analysis import Analysis
-from graphclust.edit.renaming import LONGEST_NAME, checked_name, renamed
+from graphclust.edit.renaming import LONGEST_NAME, checked_name, description_at, name_of, new_name, with_names
 from graphclust.model.clustering import Clustering, Description
 from graphclust.model.errors import InputError
 from graphclust.model.hierarchy import Hierarchy, Stability
+from graphclust.model.names import USER, Name, Place
 from graphclust.model.ragged import best_in_each
 from graphclust.pipeline import Pipeline
 
@@ -28,11 +29,15 @@ def merged(analysis: Analysis, clusters: Iterable[Any], name: str | None = None)
     numbers = sorted({found.number_of(cluster) for cluster in given})
     if len(numbers) < 2:
         raise InputError("A merge needs at least two different clusters.")
+    is_users = name is not None or any(
+        description_at(hierarchy, (hierarchy.chosen, at)).named_by == USER for at in numbers
+    )
     name = _joined([found.names[number] for number in numbers]) if name is None else checked_name(name)
     rows = np.unique(found.row[np.isin(found.cluster, numbers)])
 
     levels, stabilities = list(hierarchy.levels), list(hierarchy.stabilities)
     target, pipeline = numbers[0], Pipeline(analysis.cache)
+    kept: dict[Place, Name] = {}
     for level in range(hierarchy.chosen, -1, -1):
         old = levels[level]
         is_moved = np.isin(old.cluster, numbers) if old is found else np.isin(old.row, rows)
@@ -40,13 +45,16 @@ def merged(analysis: Analysis, clusters: Iterable[Any], name: str | None = None)
             break
         new, was = _moved(old, is_moved, target)
         levels[level] = pipeline.describe(Hierarchy((new,)), analysis.settings).clustering
+        kept |= {(level, at): name_of(description_at(hierarchy, (level, before))) for at, before in enumerate(was)}
         if stabilities:
             stabilities[level] = Stability(partial(_stability, analysis, levels[level], old, was, stabilities[level]))
         if old is found:
             number = int(np.flatnonzero(was == target)[0])
+            del kept[level, number]  # Its summary was of one part.
         target = int(hierarchy.parents[level][target])
-    hierarchy = replace(hierarchy, levels=tuple(levels), stabilities=tuple(stabilities))
-    return analysis.after({"merge": numbers, "name": name}, renamed(hierarchy, number, name, None))
+    hierarchy = with_names(replace(hierarchy, levels=tuple(levels), stabilities=tuple(stabilities)), kept)
+    named = with_names(hierarchy, new_name(hierarchy, number, name, None, USER if is_users else None))
+    return analysis.after({"merge": numbers, "name": name}, named)
 
 
 def _moved(old: Clustering, is_moved: np.ndarray, target: int) -> tuple[Clustering, np.ndarray]:

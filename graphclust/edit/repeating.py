@@ -1,6 +1,7 @@
 """Make a result again from its documents, its options and its steps. Its parent is not needed."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from graphclust.algorithms import ALGORITHMS
@@ -8,6 +9,7 @@ from graphclust.analysis import Analysis
 from graphclust.edit.adding import with_added
 from graphclust.edit.importing import IMPORTED
 from graphclust.edit.merging import merged
+from graphclust.edit.renaming import with_inherited_names
 from graphclust.model.combining import rows_of
 from graphclust.model.errors import InputError
 from graphclust.pipeline import Pipeline
@@ -15,12 +17,17 @@ from graphclust.settings import RunSettings, check_options, options_of, refuse_i
 
 
 def repeated(analysis: Analysis, algorithm: str | None, changes: Mapping[str, Any]) -> Analysis:
+    """Clusters that come out the same keep the names that a user or a namer gave. No namer is asked."""
     if algorithm is None and analysis.algorithm == IMPORTED:
         raise InputError(
             "This run was imported, so there is no algorithm to repeat; name one to cluster its documents."
         )
-    if algorithm is not None or changes:
-        return _afresh(analysis, algorithm or analysis.algorithm, changes)
+    is_changed = algorithm is not None or changes
+    again = _afresh(analysis, algorithm or analysis.algorithm, changes) if is_changed else _with_steps(analysis)
+    return replace(again, hierarchy=with_inherited_names(again.hierarchy, analysis.hierarchy))
+
+
+def _with_steps(analysis: Analysis) -> Analysis:
     first = analysis.first_cache
     scoring = analysis.scores.representation.settings if first is analysis.cache else None
     again = Pipeline(first).run(RunSettings.of(analysis.algorithm, analysis.options, first.documents), scoring)

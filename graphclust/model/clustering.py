@@ -27,6 +27,8 @@ class Description(HasDeferred):
     keywords: Deferred[tuple[str, ...]] = Deferred(())  # noqa: RUF009
     representatives: Deferred[tuple[int, ...]] = Deferred(())  # noqa: RUF009  rows, the most typical first
     score: float | None = None  # the algorithm's own rating of the cluster, if it has one
+    summary: str | None = None  # a sentence from a namer
+    named_by: str | None = None  # None if the name is built in; see model/names.py
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,8 @@ class Cluster(HasDeferred):
     parent: Deferred[int | None] = Deferred(None)  # noqa: RUF009  its id at the next coarser level
     children: Deferred[list[int]] = Deferred(list)  # type: ignore[arg-type]  # noqa: RUF009  at the next finer one
     stability: Deferred[float | None] = Deferred(None)  # noqa: RUF009  from 0 to 1
+    summary: str | None = None  # a sentence from a namer
+    named_by: str | None = None  # such as "user"; None if the name is built in
 
     def __repr__(self) -> str:
         return f"Cluster(id={self.id}, name={self.name!r}, keywords={self.keywords})"
@@ -206,6 +210,8 @@ class Clustering:
                 members=[names[row] for row in rows[offsets[number] : offsets[number + 1]]],
                 representatives=partial(_representatives, about, names),
                 score=about.score,
+                summary=about.summary,
+                named_by=about.named_by,
                 **more(number),
             )
             for number, about in enumerate(descriptions)

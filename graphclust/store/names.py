@@ -1,18 +1,23 @@
-"""Clusters' names: the one part of a stored run that can change."""
+"""Clusters' names and summaries: the one part of a stored run that can change."""
 
-from graphclust.store.tables import Connection, single
+from collections.abc import Mapping
 
-
-def load_names(connection: Connection, run_id: int) -> list[list[str]]:
-    """For each level, the names in order of cluster."""
-    level_count = single(connection, "SELECT level_count FROM runs WHERE run_id = ?", run_id)
-    query = "SELECT level, list(name ORDER BY cluster_id) FROM level_clusters WHERE run_id = ? GROUP BY level"
-    names = dict(connection.execute(query, [run_id]).fetchall())
-    return [names.get(level, []) for level in range(level_count)]
+from graphclust.model.names import USER, Name, Place
+from graphclust.store.tables import Connection
 
 
-def save_name(connection: Connection, run_id: int, level: int, cluster: int, name: str) -> None:
+def load_names(connection: Connection, run_id: int) -> dict[Place, Name]:
+    query = "SELECT level, cluster_id, name, summary, named_by FROM level_clusters WHERE run_id = ?"
+    return {(level, number): Name(*rest) for level, number, *rest in connection.execute(query, [run_id]).fetchall()}
+
+
+def save_names(connection: Connection, run_id: int, names: Mapping[Place, Name]) -> None:
+    """Only a user's name replaces a user's name, even one that was given while a namer was at work."""
+    rows = [{"level": level, "cluster_id": number, **name._asdict()} for (level, number), name in names.items()]
     connection.execute(
-        "UPDATE level_clusters SET name = ? WHERE run_id = ? AND level = ? AND cluster_id = ?",
-        [name, run_id, level, cluster],
+        "UPDATE level_clusters AS old SET name = given.name, summary = given.summary, named_by = given.named_by "
+        "FROM (SELECT unnest($rows, recursive := true)) AS given "
+        "WHERE old.run_id = $run AND old.level = given.level AND old.cluster_id = given.cluster_id "
+        "AND (given.named_by = $user OR old.named_by IS DISTINCT FROM $user)",
+        {"rows": rows, "run": run_id, "user": USER},
     )

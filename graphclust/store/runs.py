@@ -95,6 +95,8 @@ def _save_levels(
     clusters = {
         "cluster_id": np.concatenate([np.arange(each.cluster_count) for each in clusterings]),
         "name": [about.name for about in described],
+        "summary": pa.array([about.summary for about in described], pa.string()),
+        "named_by": pa.array([about.named_by for about in described], pa.string()),
         "size": np.concatenate([each.sizes for each in clusterings]),
         "keywords": pa.array([about.keywords for about in described], pa.list_(pa.string())),
         "representatives": pa.array(
@@ -162,7 +164,8 @@ def _load_level(
         f"SELECT cluster_id, doc_id, strength FROM level_memberships {where}", which
     ).fetchnumpy()
     clusters = connection.execute(
-        f"SELECT name, keywords, representatives, score, stability FROM level_clusters {where} ORDER BY cluster_id",
+        "SELECT name, keywords, representatives, score, summary, named_by, stability "
+        f"FROM level_clusters {where} ORDER BY cluster_id",
         which,
     ).fetchall()
     row = stored.rows[members["doc_id"] - stored.first_doc_id].astype(np.int32)
@@ -173,8 +176,10 @@ def _load_level(
             tuple(keywords),
             tuple(int(stored.rows[doc - stored.first_doc_id]) for doc in typical),
             score,
+            summary=summary,
+            named_by=named_by,
         )
-        for name, keywords, typical, score, _ in clusters
+        for name, keywords, typical, score, summary, named_by, _ in clusters
     )
     stability = np.array([each[-1] for each in clusters], float)
     found = Clustering(stored.items, row[order], members["cluster_id"][order], members["strength"][order], descriptions)

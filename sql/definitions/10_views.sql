@@ -9,7 +9,7 @@ JOIN vertices USING (vertex_id);
 -- These two show each run's chosen level alone, so that a plain join counts nothing twice.
 CREATE OR REPLACE VIEW clusters AS
 SELECT run_id, cluster_id, name, size, keywords, representatives, score, density.value AS expected_density,
-    parent_id, stability
+    parent_id, stability, summary, named_by
 FROM level_clusters
 JOIN (SELECT run_id, level FROM runs) USING (run_id, level)
 LEFT JOIN (FROM cluster_scores WHERE measure = 'expected_density') AS density USING (run_id, cluster_id);
@@ -24,7 +24,8 @@ JOIN (SELECT doc_id, vertex_id FROM collection_documents) USING (doc_id);
 CREATE OR REPLACE VIEW topic_tree AS
 SELECT runs.run_id, theme.cluster_id AS theme_id, theme.name AS theme_name, theme.size AS theme_size,
     theme.stability AS theme_stability, topic.cluster_id AS topic_id, topic.name AS topic_name,
-    topic.size AS topic_size, topic.stability AS topic_stability, topic.keywords
+    topic.size AS topic_size, topic.stability AS topic_stability, topic.keywords,
+    theme.summary AS theme_summary, topic.summary AS topic_summary
 FROM runs
 JOIN level_clusters AS topic ON topic.run_id = runs.run_id AND topic.level = topic_level
 JOIN level_clusters AS theme ON theme.run_id = runs.run_id AND theme.level = theme_level

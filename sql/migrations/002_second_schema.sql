@@ -14,6 +14,10 @@ ALTER TABLE runs ADD COLUMN theme_level INTEGER DEFAULT 0;
 ALTER TABLE runs ADD COLUMN topic_level INTEGER DEFAULT 0;
 UPDATE runs SET theme_level = level, topic_level = level;
 
+ALTER TABLE level_clusters ADD COLUMN summary VARCHAR;  -- a sentence from a namer
+-- 'user', 'function', or 'model ' and its name; NULL for a built-in name.
+ALTER TABLE level_clusters ADD COLUMN named_by VARCHAR;
+
 ALTER TABLE level_clusters ADD COLUMN stability DOUBLE;  -- from 0 to 1; NULL in a study, and from format 1
 ALTER TABLE level_clusters ADD COLUMN parent_id INTEGER;  -- the cluster one level up that holds most of it
 UPDATE level_clusters SET parent_id = parents.parent_id
@@ -30,3 +34,5 @@ FROM (
 ) AS parents
 WHERE (level_clusters.run_id, level_clusters.level, level_clusters.cluster_id)
     = (parents.run_id, parents.level, parents.cluster_id);
+
+UPDATE level_clusters SET named_by = 'unknown';  -- Format 1 did not mark a user's names.
