@@ -208,3 +208,11 @@ def test_users_text_reaches_no_markdown_and_no_raw_html(db):
         assert escape(HOSTILE) in html_of(app) and "<img" not in html_of(app)
         assert not app.markdown and not app.caption and not app.error
         assert not any("bold" in (getattr(element, "label", None) or "") for element in app.main)
+
+
+def test_a_summary_is_shown_as_text(db):
+    run = db.run(planted(each=12)[0], "leiden")
+    opened("Explore", cluster=0)
+    run.name_with(lambda facts: (facts.name, HOSTILE))
+    page = html_of(opened("Explore", cluster=0))
+    assert escape(HOSTILE) in page and HOSTILE not in page
