@@ -40,6 +40,8 @@ def names_from(hierarchy: Hierarchy, source: Any, level: int | None) -> dict[Pla
 
 def _rows(source: Any, where: str) -> Iterator[tuple[Any, str, Any]]:
     """The cluster, name and level of each row whose name is not empty."""
+    if isinstance(source, str | os.PathLike) and not os.path.exists(os.path.expanduser(source)):
+        raise InputError(f"There is no file of names at {brief(os.fspath(source), 200)}.")
     table = read_table(source, columns=["name"])
     columns = {title.strip().lower(): table[title].to_pylist() for title in table.column_names}
     clusters = columns.get("cluster", columns.get("cluster_id"))

@@ -154,5 +154,7 @@ def test_the_command_takes_a_file_and_no_export_overwrites_it(db, cli):
     for arguments, message in ((["--file", "other.csv"], "columns cluster and name"), ([0], "either"), ([], "either")):
         with pytest.raises(gc.InputError, match=message):
             cli("rename", 1, *arguments)
+    with pytest.raises(gc.InputError, match="no file of names"):
+        cli("rename", 1, "--file", "missing.csv")
     with pytest.raises(gc.InputError):
         db.get_run().export("names.csv")
