@@ -3,9 +3,9 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import pyarrow as pa
 
@@ -38,13 +38,17 @@ if TYPE_CHECKING:
 class Result(Analysis):
     """Only its names can change. Any other step gives a new result, which for a stored run is a stored run."""
 
+    origin: "Result | None" = field(default=None, kw_only=True)  # the result that this is another level of
+
     @staticmethod
     def of(analysis: Analysis) -> "Result":
         return Result(**analysis.parts())
 
     def at_level(self, level: int) -> "Result":
-        """The same result at another of its nested levels. Nothing is clustered again."""
-        return self if level == self.level else Result.of(super().at_level(level))
+        """The same result at another of its nested levels. Its names and steps are kept as this one's are."""
+        if level == self.level:
+            return self
+        return Result(**super().at_level(level).parts(), origin=self if self.origin is None else self.origin)
 
     @property
     def themes(self) -> "Result":
@@ -140,10 +144,14 @@ class Result(Analysis):
 
     def _current(self) -> Self:
         """This result as it stands now."""
-        return self
+        if self.origin is None:
+            return self
+        return replace(self, hierarchy=self.origin._current().hierarchy.choose(self.level))
 
     def _give(self, given: Mapping[Place, Name]) -> None:
+        if self.origin is not None:
+            self.origin._give(given)
         object.__setattr__(self, "hierarchy", with_names(self.hierarchy, given))
 
     def _child(self, analysis: Analysis) -> Self:
-        return type(self)(**analysis.parts())
+        return type(self)(**analysis.parts()) if self.origin is None else cast(Self, self.origin._child(analysis))

@@ -54,19 +54,19 @@ def print_outline(result: "Result", everything: bool = False) -> None:
         nouns = {topics: " topics", themes: " themes"} if themes != topics else {}
         listed = ", ".join(f"{level}: {count:,}{nouns.get(level, '')}" for level, count in enumerate(levels))
         say()
-        say(f"Clusters at each level: {listed}. Level {result.level} is the chosen one; `show --level N` lists one.")
+        say(f"Clusters at each level: {listed}. Level {result.level} is the chosen one.")
+        say("Each level numbers its own clusters; show, rename, merge and export take --level for another.")
 
 
 def print_clusters(result: "Result", everything: bool) -> None:
     most = result.clustering.cluster_count if everything else _LINES_SHOWN
     found, densities = result.clustering, result.scores.per_cluster("expected_density")
-    stabilities = result.hierarchy.stability(result.level)
     rows = [
         [
             number,
             int(found.sizes[number]),
             None if densities is None else float(densities[number]),
-            None if stabilities is None else float(stabilities[number]),
+            result.hierarchy.stability_of(result.level, number),
             about.name,
             about.keywords[:_KEYWORDS_SHOWN],
         ]

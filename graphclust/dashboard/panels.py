@@ -83,6 +83,9 @@ class Panels:
             "of all": f"{share:.1%}",
             "density": markup.number(about["density"]),
         }
+        result = self.explorer.result
+        if (stability := result.hierarchy.stability_of(result.level, cluster)) is not None:
+            values["stability"] = f"{stability:.2f}"
         markup.figures(values | ({"also in others": f"{about['shared']:,}"} if about["shared"] else {}))
         which = st.segmented_control("Documents", ["Typical", "Doubtful", "All"], default="Typical", **_SWITCH)
         if which == "Typical":

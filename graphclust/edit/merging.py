@@ -24,15 +24,18 @@ def merged(analysis: Analysis, clusters: Iterable[Any], name: str | None = None)
 
     At the levels above, the merged cluster goes where its largest part was.
     """
+    given = list(clusters) if isinstance(clusters, Iterable) and not isinstance(clusters, str) else [clusters]
+    own_levels = {analysis.hierarchy.choose_for(cluster).chosen for cluster in given}
+    if len(own_levels) > 1:
+        raise InputError("The clusters of a merge must all be of one level.")
+    analysis = Analysis.at_level(analysis, own_levels.pop() if own_levels else analysis.level)
     hierarchy, found = analysis.hierarchy, analysis.clustering
-    given = clusters if isinstance(clusters, Iterable) and not isinstance(clusters, str) else [clusters]
     numbers = sorted({found.number_of(cluster) for cluster in given})
     if len(numbers) < 2:
         raise InputError("A merge needs at least two different clusters.")
-    is_users = name is not None or any(
-        description_at(hierarchy, (hierarchy.chosen, at)).named_by == USER for at in numbers
-    )
-    name = _joined([found.names[number] for number in numbers]) if name is None else checked_name(name)
+    is_named = name is not None
+    is_users = is_named or any(description_at(hierarchy, (hierarchy.chosen, at)).named_by == USER for at in numbers)
+    name = checked_name(name) if is_named else _joined([found.names[number] for number in numbers])
     rows = np.unique(found.row[np.isin(found.cluster, numbers)])
 
     levels, stabilities = list(hierarchy.levels), list(hierarchy.stabilities)
@@ -53,8 +56,11 @@ def merged(analysis: Analysis, clusters: Iterable[Any], name: str | None = None)
             del kept[level, number]  # Its summary was of one part.
         target = int(hierarchy.parents[level][target])
     hierarchy = with_names(replace(hierarchy, levels=tuple(levels), stabilities=tuple(stabilities)), kept)
-    named = with_names(hierarchy, new_name(hierarchy, number, name, None, USER if is_users else None))
-    return analysis.after({"merge": numbers, "name": name}, named)
+    # A name that is only the old ones joined does not replace one that the same documents have at another level.
+    names = new_name(hierarchy, number, name, None, USER if is_users else None)
+    if not is_named:
+        names = {place: each for place, each in names.items() if not description_at(hierarchy, place).named_by}
+    return analysis.after({"merge": numbers, "name": name}, with_names(hierarchy, names))
 
 
 def _moved(old: Clustering, is_moved: np.ndarray, target: int) -> tuple[Clustering, np.ndarray]:

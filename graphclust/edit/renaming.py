@@ -27,7 +27,7 @@ def new_name(
     hierarchy: Hierarchy, cluster: Any, name: Any, level: int | None, named_by: str | None = USER
 ) -> dict[Place, Name]:
     """The name also goes to every level at which the same documents are a cluster. A summary stays."""
-    at = hierarchy.choose(hierarchy.chosen if level is None else level)
+    at = hierarchy.choose_for(cluster, level)
     places, name = at.recurrences(at.chosen, at.clustering.number_of(cluster)), checked_name(name)
     return {place: Name(name, description_at(hierarchy, place).summary, named_by) for place in places}
 

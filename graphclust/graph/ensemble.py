@@ -90,7 +90,7 @@ class Ensemble:
         return [self.members[index] for index in np.argsort(abs(np.log(ratios)), kind="stable")[:count]]
 
     def _matches(self, cluster: np.ndarray, vertex: np.ndarray, members: Sequence[np.ndarray]) -> np.ndarray:
-        """Vertices count by their volume. A cluster of none, which no edge could change, gets 1."""
+        """Vertices count by their volume."""
         volume, order = self.graph.volume, np.argsort(cluster, kind="stable")
         starts = np.searchsorted(cluster[order], np.arange(cluster.max(initial=-1) + 2))
         total, vertex, shared = np.zeros(len(starts) - 1), vertex[order].astype(np.int32), np.zeros(len(volume))
@@ -147,4 +147,4 @@ def _add_best_jaccard(
             common, shared[labels[vertex]] = shared[labels[vertex]], 0
             if common > 0:
                 best = max(best, common / (own + group_volume[labels[vertex]] - common))
-        total[cluster] += best if own > 0 else 1
+        total[cluster] += best

@@ -56,10 +56,10 @@ class Representation:
         return self._ensembles[seed]
 
     def stability(self, clustering: Clustering, seed: int) -> np.ndarray:
-        """How well each cluster comes back in other partitions of the graph, from 0 to 1."""
-        groups = vertex_groups(clustering)
-        found = self.ensemble(seed).stability(groups.group, groups.member, groups.labels)
-        found = np.append(found, np.zeros(clustering.cluster_count))[: clustering.cluster_count]
+        """How well each cluster comes back in other partitions of the graph, from 0 to 1; NaN if it has no edge."""
+        groups, ensemble, count = vertex_groups(clustering), self.ensemble(seed), clustering.cluster_count
+        found = np.append(ensemble.stability(groups.group, groups.member, groups.labels), np.zeros(count))[:count]
+        found[np.bincount(groups.group, ensemble.graph.volume[groups.member], count)[:count] == 0] = np.nan
         return found * clustering.sizes / (clustering.sizes + 1)  # Add-one smoothing: a few documents prove little.
 
 

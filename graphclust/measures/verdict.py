@@ -1,5 +1,7 @@
 """How far to trust a clustering, in a sentence, from its clusters' stabilities."""
 
+import numpy as np
+
 from graphclust.measures.scores import Scores
 from graphclust.model.hierarchy import SOLID, Hierarchy
 from graphclust.text.topicality import MIN_TEXTS, MIN_TOPICALITY
@@ -15,16 +17,16 @@ def verdict_on(scores: Scores, hierarchy: Hierarchy) -> str | None:
     if found.cluster_count < 2:
         return "This clustering does not tell the documents apart."
     if stability is None:
-        return "The stability of these clusters was not measured; repeating the run measures it."
+        return "These clusters have no stability: no edge links their documents, or the run was stored without it."
     shown = {hierarchy.themes: "themes", hierarchy.topics: "topics"}
     if len(shown) < 2 or hierarchy.chosen not in shown:
         shown = {hierarchy.chosen: "clusters"}
     counts = [
-        f"{(values >= SOLID).sum():,} of {len(values):,} {noun}"
-        for level, noun in shown.items()
+        f"{(values >= SOLID).sum():,} of {np.isfinite(values).sum():,} {noun}"
+        for level, noun in sorted(shown.items(), key=lambda each: each[0] != hierarchy.chosen)
         if (values := hierarchy.stability(level)) is not None
     ]
-    solid = found.sizes[stability >= SOLID].sum() / found.sizes.sum()
+    solid = found.sizes[stability >= SOLID].sum() / found.sizes[np.isfinite(stability)].sum()
     grade = "Clear" if solid >= 2 / 3 else "Partly clear" if solid >= 1 / 3 else "Blurred"
     verb = "is" if counts[0].startswith("1 ") else "are"
     return f"{grade} structure: {counts[0]} {verb} solid{''.join(f', and {each}' for each in counts[1:])}."

@@ -44,6 +44,7 @@ class Cluster(HasDeferred):
     parent: Deferred[int | None] = Deferred(None)  # noqa: RUF009  its id at the next coarser level
     children: Deferred[list[int]] = Deferred(list)  # type: ignore[arg-type]  # noqa: RUF009  at the next finer one
     stability: Deferred[float | None] = Deferred(None)  # noqa: RUF009  from 0 to 1
+    level: int | None = None  # among those of its result
     summary: str | None = None  # a sentence from a namer
     named_by: str | None = None  # such as "user"; None if the name is built in
 

@@ -52,7 +52,13 @@ class Hierarchy:
         return (roots, *(_parents(coarse, fine) for coarse, fine in pairwise(self.levels)))
 
     def stability(self, level: int) -> np.ndarray | None:
-        return self.stabilities[level].values if self.stabilities else None
+        """NaN for a cluster that has none, and None if no cluster has one."""
+        known = self.stabilities[level].values if self.stabilities else None
+        return None if known is None or np.isnan(known).all() else known
+
+    def stability_of(self, level: int, cluster: int) -> float | None:
+        known = self.stabilities[level].values if self.stabilities else None
+        return None if known is None or np.isnan(known[cluster]) else float(known[cluster])
 
     def children(self, level: int) -> list[list[int]]:
         """For each cluster of a level, those of the next finer one inside it, the largest first."""
@@ -81,9 +87,10 @@ class Hierarchy:
 
         def relations(number: int) -> dict[str, Any]:
             return {
+                "level": copy.chosen,
                 "parent": lambda: None if (parent := int(copy.parents[copy.chosen][number])) < 0 else parent,
                 "children": lambda: children()[number],
-                "stability": lambda: None if (known := copy.stability(copy.chosen)) is None else float(known[number]),
+                "stability": partial(copy.stability_of, copy.chosen, number),
             }
 
         return self.clustering.clusters_with(relations)
@@ -92,6 +99,13 @@ class Hierarchy:
         """Work out every deferred stability now, which frees the ensemble behind them."""
         for each in self.stabilities:
             each.evaluate()
+
+    def choose_for(self, cluster: Any, level: int | None = None) -> "Hierarchy":
+        """At the level that a `Cluster` is of. A mere number is of this `level`, or else of the chosen one."""
+        own = getattr(cluster, "level", None)
+        if own is not None and level not in (None, own):
+            raise InputError(f"Cluster {cluster.id} is of level {own}, not of level {level}.")
+        return self.choose(next(each for each in (own, level, self.chosen) if each is not None))
 
     def choose(self, level: int) -> "Hierarchy":
         if level not in range(len(self.levels)):

@@ -34,8 +34,8 @@ class Outline:
     @classmethod
     def of(cls, hierarchy: Hierarchy) -> "Outline":
         def entries(level: int) -> list[Entry]:
-            found, known = hierarchy.levels[level], hierarchy.stability(level)
-            stabilities = [None] * found.cluster_count if known is None else known.tolist()
+            found = hierarchy.levels[level]
+            stabilities = (hierarchy.stability_of(level, number) for number in range(found.cluster_count))
             return list(map(Entry, range(found.cluster_count), found.names, found.sizes.tolist(), stabilities))
 
         if hierarchy.themes == hierarchy.topics:

@@ -4,10 +4,13 @@ Between processes only readers can share a DuckDB file, and a clash fails at onc
 one operation, nothing is computed while it is open, and a locked file is tried again until a deadline.
 """
 
+import atexit
 import glob
 import os
 import random
 import re
+import shutil
+import tempfile
 import threading
 import time
 import uuid
@@ -39,6 +42,7 @@ _SETTINGS = {
 
 # Within a process, one file cannot be open both for reading and for writing.
 _locks: dict[Path, threading.Lock] = {}
+_copies: dict[tuple[Path, int], tempfile.TemporaryDirectory[str]] = {}  # Removed when the process ends.
 
 
 class NoDatabase(StoreError):
@@ -81,6 +85,10 @@ class Store:
                 if version == schema.latest_version():
                     yield connection
                     return
+            if version and not (os.access(self.path, os.W_OK) and os.access(self.path.parent, os.W_OK)):
+                with self._migrated_copy().reading() as connection:
+                    yield connection
+                    return
             if version:
                 with self.writing() as connection:
                     pass  # Opening for writing migrates it.
@@ -101,6 +109,18 @@ class Store:
             schema.define(connection, measures)
             yield connection
             connection.commit()  # Closing without this rolls back.
+
+    def _migrated_copy(self) -> "Store":
+        """A temporary copy to read in place of an old file that cannot be written, and so cannot be migrated."""
+        key = self.path, self.path.stat().st_mtime_ns
+        with self._lock:
+            if key not in _copies:
+                folder = tempfile.TemporaryDirectory(prefix="graphclust-")
+                for file in filter(Path.exists, (self.path, Path(f"{self.path}.wal"))):
+                    shutil.copyfile(file, Path(folder.name, file.name))
+                atexit.register(folder.cleanup)
+                _copies[key] = folder
+        return Store(Path(_copies[key].name, self.path.name), self.wait)
 
     def _create(self) -> None:
         """Make the empty file under another name, because DuckDB cannot open one whose header was cut short."""

@@ -183,7 +183,7 @@ def _load_level(
     )
     stability = np.array([each[-1] for each in clusters], float)
     found = Clustering(stored.items, row[order], members["cluster_id"][order], members["strength"][order], descriptions)
-    return found, Stability(None if np.isnan(stability).any() else stability)
+    return found, Stability(None if np.isnan(stability).all() else stability)
 
 
 def load_scores(connection: Connection, run_id: int) -> dict[str, Score]:

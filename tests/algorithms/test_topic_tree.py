@@ -116,3 +116,30 @@ def test_a_merge_across_themes_keeps_the_levels_above_nested(result):
     assert len(set(zip(merged.themes.labels, merged.labels, strict=True))) == len(merged.clusters)
     assert {theme.name for theme in merged.themes.clusters} == {theme.name for theme in themes}
     assert merged.clusters[0].name == "Both" and merged.clusters[0].stability < 0.6
+
+
+def test_a_cluster_is_edited_at_its_own_level():
+    result = gc.cluster(TEXTS)
+    for view in (result.themes, result.topics):
+        one, other = view.clusters[1:3]
+        assert result.rename(one, "Mine").at_level(view.level).clusters[1].name == "Mine"
+        assert set(result.merge([one, other]).clusters[0]) == {*one, *other}
+    with pytest.raises(gc.InputError, match="one level"):
+        result.merge([result.themes.clusters[0], result.topics.clusters[1]])
+
+
+def test_edits_through_either_level_are_stored(db, cli):
+    run = db.run(TEXTS)
+    for view in (run.themes, run.topics):
+        view.rename(3, f"At {view.level}")
+        assert db.get_run(1).at_level(view.level).clusters[3].name == f"At {view.level}"
+        assert run.at_level(view.level).clusters[3].name == f"At {view.level}"
+        assert view.merge([0, 1]).parent_id == 1
+    cli("merge", 1, 0, 1, "--level", run.topics.level)
+    assert len(db.get_run().topics.clusters) == 19 and db.get_run().repeat().levels == db.get_run().levels
+
+
+def test_merging_all_topics_of_a_theme_keeps_the_users_name_for_it():
+    result = gc.cluster(TEXTS)
+    result.themes.rename(0, "Mine")
+    assert "Mine" in [theme.name for theme in result.topics.merge(result.themes.clusters[0].children).themes.clusters]

@@ -53,3 +53,14 @@ def test_every_run_opens_and_the_file_takes_new_ones(version):
     after = contents("old.duckdb")
     assert all(set(map(repr, rows)) <= set(map(repr, after[table])) for table, rows in before.items())
     assert db.check() == {}
+
+
+def test_an_old_file_that_is_read_only_opens_and_stays_as_it_is(monkeypatch):
+    data = gzip.decompress((FOLDER / "format_1.duckdb.gz").read_bytes())
+    Path("old.duckdb").write_bytes(data)
+    Path("old.duckdb").chmod(0o444)
+    # Root may write to any file.
+    monkeypatch.setattr("os.access", lambda path, _: Path(path) != Path("old.duckdb").resolve())
+    db = gc.Database("old.duckdb")
+    assert db.get_run(1).clusters and len(db.sql("SELECT * FROM topic_tree"))
+    assert Path("old.duckdb").read_bytes() == data

@@ -41,7 +41,8 @@ def test_a_flood_is_one_cluster_at_every_level_and_leaves_the_verdict_alone():
     result, alone = gc.cluster(TEXTS + auto_replies(300)), gc.cluster(TEXTS)
     for level in result.hierarchy.levels:
         assert level.clusters[0].members == list(range(150, 450))
-    assert result.verdict.split(":")[0] == alone.verdict.split(":")[0] == "Clear structure"
+    assert result.verdict == alone.verdict == "Clear structure: 6 of 6 clusters are solid."
+    assert result.clusters[0].stability is None
     assert result.scores["topicality"] == pytest.approx(alone.scores["topicality"], rel=0.02)
     assert any(note.startswith("300 documents repeat a stock text") for note in result.notes())
     assert len(gc.cluster(TEXTS + auto_replies(300), k=4).clusters) == 4

@@ -7,11 +7,12 @@ import numpy as np
 
 from graphclust.algorithms.auto.exact_k import agglomerated
 from graphclust.graph.ensemble import Ensemble, best_merging, grain_of, map_on_threads
+from graphclust.model.hierarchy import FRAGILE
 
 MAX_THEMES = 15
 # Effective numbers of groups. The topics of a small collection need be no more than a third of the root of its size.
 _THEME_GRAIN, _TOPIC_GRAIN = 10, 26
-_MIN_TOPIC_SIZE = 10  # on average. A collection that is too small for that has one level.
+_MIN_TOPIC_SIZE = 15  # on average. A collection that is too small for that has one level.
 _SHARPNESS = 8  # of the soft maximum
 _FLAT = 0.4  # A level is not there if it has less than this of the other's clarity, or of agreement.
 
@@ -51,7 +52,8 @@ def choose_resolutions(ensemble: Ensemble, clarity: Callable[[np.ndarray], float
     topic_grain = max(topic_grain, 2 * ensemble.grain_at(themes))
     topics = max(soft_maximum(grains / topic_grain), ensemble.resolution_for(topic_grain))
     theme_clarity, theme_agreement = (np.interp(np.log2(themes), octaves, each) for each in (clarities, agreements))
-    has_topics = clarities[grains >= topic_grain].max(initial=0) >= _FLAT * theme_clarity
+    is_fine = grains >= topic_grain
+    has_topics = ((clarities >= _FLAT * theme_clarity) | (agreements >= FRAGILE))[is_fine].any()
     # Themes that are faint beside the topics are still an overview. Clear ones that never come back are chance.
     has_themes = (
         grains[0] < 1.2 * _THEME_GRAIN and theme_agreement >= _FLAT

@@ -55,7 +55,8 @@ def show() -> None:
 
 
 def _choose_level(run: "gc.Run") -> int:
-    sizes = run.levels
+    sizes, themes, topics = run.levels, run.hierarchy.themes, run.hierarchy.topics
+    nouns = {themes: "theme", topics: "topic"} if themes != topics else {}
     return address.bound(
         st.select_slider,
         "Coarse to fine",
@@ -63,7 +64,8 @@ def _choose_level(run: "gc.Run") -> int:
         range(len(sizes)),
         run.level,
         ("cluster",),
-        format_func=lambda level: markup.counted(sizes[level], "cluster") + "\u200b" * level,  # Sizes may repeat.
+        # Sizes may repeat, and the labels must differ.
+        format_func=lambda level: markup.counted(sizes[level], nouns.get(level, "cluster")) + "\u200b" * level,
         width=300,
     )
 
