@@ -103,7 +103,7 @@ def results(corpora, folder):
         return gc.Database(folder / f"{name}.duckdb").study(corpora / f"{name}.parquet", grid, label="label")
 
     return {
-        "varying_k": varying_k({name: study(name, **VARYING_K) for name in SUITE}),
+        "varying_k": varying_k({name: study(name, **VARYING_K) for name in SUITE[:14]}),
         **default_grids({name: study(name) for name in (NEWSGROUPS, *NARROW)}),
         "unit_length": unit_length({name: study(name, **UNIT_LENGTH) for name in (NEWSGROUPS, *NARROW)}),
         "noise": under_noise(gc.Database(folder / f"{NEWSGROUPS}.duckdb"), corpora / f"{NEWSGROUPS}.parquet"),

@@ -76,13 +76,22 @@ class Result(Analysis):
         """With these clusters as one. All are numbered by size again."""
         return self._child(merged(self._current(), clusters, name))
 
-    def rename(self, cluster: int | Cluster | Source, name: str | None = None, *, level: int | None = None) -> Self:
+    def rename(
+        self,
+        cluster: int | Cluster | Source,
+        name: str | None = None,
+        *,
+        level: int | None = None,
+        encoding: str | None = None,
+    ) -> Self:
         """Give a cluster a name, in this very object. Results that are made from it later inherit the name.
 
         For many, give only {cluster: name}, or a file or frame with the columns cluster, name and, if you like, level.
         """
-        now = self._current().hierarchy
-        self._give(names_from(now, cluster, level) if name is None else new_name(now, cluster, name, level))
+        now, run_id = self._current().hierarchy, getattr(self if self.origin is None else self.origin, "run_id", None)
+        self._give(
+            names_from(now, cluster, level, run_id, encoding) if name is None else new_name(now, cluster, name, level)
+        )
         return self
 
     def name_with(self, namer: Namer, *, again: bool = False) -> NamingReport:

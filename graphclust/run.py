@@ -52,9 +52,16 @@ class Run(Result):
             runs.replace_scores(connection, self.run_id, found)
         return super().score(*measures)
 
-    def rename(self, cluster: int | Cluster | Source, name: str | None = None, *, level: int | None = None) -> "Run":
+    def rename(
+        self,
+        cluster: int | Cluster | Source,
+        name: str | None = None,
+        *,
+        level: int | None = None,
+        encoding: str | None = None,
+    ) -> "Run":
         """As for a result, and in the database too. Runs made from this one later inherit the names."""
-        super().rename(cluster, name, level=level)
+        super().rename(cluster, name, level=level, encoding=encoding)
         if isinstance(cluster, str | os.PathLike):
             inputs.remember(self.store, self.collection_id, [Path(cluster).expanduser().absolute()])
         return self

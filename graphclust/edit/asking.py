@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from graphclust.analysis import Analysis
 from graphclust.edit.renaming import description_at
 from graphclust.model.names import FUNCTION, UNKNOWN, USER, Name, Place
+from graphclust.naming.endpoint import without_key
 from graphclust.naming.namer import BadAnswer, ClusterFacts, Namer, NoAnswer, checked_answer, one_line, shortened
 from graphclust.runtime import progress
 from graphclust.text.cleaning import clean_texts
@@ -93,7 +94,7 @@ class Asking:
             self.report.failed[place] = str(error)
             return isinstance(error, BadAnswer)
         except Exception as error:  # A user's function may call any service.
-            self.report.failed[place] = f"the namer raised {shortened(one_line(repr(error)), 160)}"
+            self.report.failed[place] = f"the namer raised {shortened(one_line(without_key(repr(error))), 160)}"
             return False
         for same in self.hierarchy.recurrences(*place):
             if description_at(self.hierarchy, same).named_by != USER:

@@ -56,7 +56,7 @@ class ChatNamer:
     def destination(self) -> str:
         key = f", with the key in {endpoint.KEY_VARIABLE}" if endpoint.read_key() else ""
         is_exposed = self.url.startswith("http:") and not endpoint.is_local(self.url)
-        return f"{self.model} at {self.url}{key}{', unencrypted' if is_exposed else ''}"
+        return f"{self.model} at {endpoint.without_key(self.url)}{key}{', unencrypted' if is_exposed else ''}"
 
     def __call__(self, facts: ClusterFacts) -> tuple[str, str | None]:
         messages = [{"role": "system", "content": _INSTRUCTIONS}, {"role": "user", "content": _prompt(facts)}]
@@ -100,7 +100,7 @@ def _object_in(content: str) -> dict[str, Any]:
     """Models put fences and remarks around the object, and their reasoning before it."""
     content = content.rpartition("</think>")[2]
     with suppress(ValueError, RecursionError):
-        found, _ = json.JSONDecoder().raw_decode(content, content.index("{"))
+        found, _ = json.JSONDecoder(strict=False).raw_decode(content, content.index("{"))
         if "name" in found:
             return found
     raise BadAnswer("the answer was not a name and a summary")

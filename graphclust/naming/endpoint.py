@@ -24,8 +24,8 @@ _RETRY_SECONDS = (1.0, 4.0)
 _MIN_SECRET_LENGTH = 8  # A shorter key is a placeholder, such as "ollama", and may be a word of an answer.
 
 
-class Rejected(NoAnswer):
-    """The server does not accept something in the request."""
+class Rejected(BadAnswer):
+    """The server does not accept something in this request, which a content filter may be the cause of."""
 
 
 def checked_url(url: Any) -> SplitResult:
@@ -56,8 +56,11 @@ def read_key() -> str:
 
 
 def without_key(text: str) -> str:
-    key = read_key()
-    return text.replace(key, "[key]") if len(key) >= _MIN_SECRET_LENGTH else text
+    """Also without its start, which errors often quote."""
+    key = os.environ.get(KEY_VARIABLE, "").strip()
+    if len(key) < _MIN_SECRET_LENGTH:
+        return text
+    return re.sub(re.escape(key[:_MIN_SECRET_LENGTH]) + r"[\w-]*", "[key]", text.replace(key, "[key]"))
 
 
 def post(url: str, body: Any, timeout: float) -> Any:
@@ -110,7 +113,7 @@ def _exchange(url: str, body: Any, timeout: float) -> tuple[int, str, bytes]:
         return reply.status, reply.headers.get("Retry-After", ""), reply.read(_MAX_BYTES)
 
 
-def _error(status: int, data: bytes) -> NoAnswer:
+def _error(status: int, data: bytes) -> Exception:
     if status in (401, 403):  # Their messages often quote part of the key.
         return NoAnswer(f"the server denied access (HTTP {status}; is {KEY_VARIABLE} right?)")
     if 300 <= status < 400:

@@ -158,3 +158,19 @@ def test_the_command_takes_a_file_and_no_export_overwrites_it(db, cli):
         cli("rename", 1, "--file", "missing.csv")
     with pytest.raises(gc.InputError):
         db.get_run().export("names.csv")
+
+
+def test_only_the_edited_rows_of_a_table_become_the_users(db, cli):
+    run = db.run(TEXTS, "leiden")
+    run.merge([0, 1])
+    table, exported = db.sql("SELECT * FROM clusters ORDER BY run_id, cluster_id"), run.to_pandas()
+    table.loc[1, "name"] = "Болезни"
+    table.to_csv("names.csv", index=False, encoding="cp1251")
+    assert cli("rename", 1, "--file", "names.csv", "--encoding", "cp1251").count("is now") == 1
+    with pytest.raises(gc.InputError, match="of run 2, not of run 1"):
+        run.rename(table[table.run_id == 2])
+
+    exported = exported[exported.cluster != 1].assign(name="A customer").reset_index(drop=True)
+    exported.loc[exported.cluster.eq(2).idxmax(), "cluster_name"] = "Two"
+    users = {each.id: each.name for each in run.rename(exported).clusters if each.named_by == "user"}
+    assert users == {1: "Болезни", 2: "Two"}
