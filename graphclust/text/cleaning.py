@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from graphclust.text.links import split_links
-from graphclust.text.mail import find_attribution, is_forward, mail_cues, needs_quote, split_mail
+from graphclust.text.mail import find_attribution, is_forward, is_signed, mail_cues, needs_quote, split_mail
 from graphclust.text.markup import Passage, Role, decode_entities, parse_markup
 
 _BATCH = 2_000  # Texts that are copied to bytes at a time.
@@ -114,9 +114,9 @@ def _split_passages(passages: list[Passage]) -> tuple[str, list[str]]:
             start = max(len(previous) - 300, 0) + attribution[0]
             body[-1] = previous[:start].rstrip()
             aside.append(previous[start:])
-        # A plain blockquote is a quoted reply only below an attribution, or if it ends the text unannounced.
-        ends_text = number == len(passages) - 1 and not previous.endswith(":")
-        is_reply = role is Role.BLOCKQUOTE and (attribution or ends_text)
+        # A plain blockquote is a quoted reply only below an attribution or a signature.
+        follows_mail = number > 0 and passages[number - 1][0] is Role.MAIL and bool(aside)
+        is_reply = role is Role.BLOCKQUOTE and (attribution or follows_mail or is_signed(previous))
         if not (is_reply or role is Role.MAIL) or is_forward(text):
             body.append(text)
         else:

@@ -196,6 +196,13 @@ def is_forward(text: str) -> bool:
     return bool(rule and rule.lastgroup)
 
 
+def is_signed(message: str) -> bool:
+    """Whether a message ends with a signature."""
+    signature: list[str] = []
+    rest = _without_signature(message, signature, cue.SIGNATURE)
+    return bool(signature) and message.startswith(rest)
+
+
 def needs_quote(message: str, quote: str, may_be_title: bool = False) -> bool:
     """Whether the content is in the quote: the message is a courtesy, says "see below", or only heads a long quote."""
     words = len(message.split(maxsplit=MAX_NOTE_WORDS))

@@ -106,7 +106,8 @@ def test_only_the_message_is_left_of_a_mail(mail):
         f"{BODY} Sent from my iPhone {' '.join(OUTLOOK.split())} {OLD}",
         f'<div>{BODY}</div><div class="gmail_signature">we make things</div><div class="gmail_quote">{OLD}</div>',
         f'<div>{BODY}</div><div id="Signature">we make things</div><blockquote type="cite">{OLD}</blockquote>',
-        f"<p>{BODY}</p><blockquote>{OLD}</blockquote>",
+        f"<p>{BODY}</p><p>Regards,<br>Ada</p><blockquote>{OLD}</blockquote>",
+        f'<p>{BODY}</p><div class="moz-cite-prefix">Help Desk:</div><blockquote>{OLD}</blockquote>',
         f"<blockquote>{BODY}</blockquote>",
     ],
 )
@@ -133,6 +134,8 @@ def test_flattened_mail_and_html_containers(text):
         f"Can you help her?\n\n---------- Forwarded message ---------\n{OUTLOOK}\n\n{BODY}",
         f'Can you help?<div class="gmail_quote"><div class="gmail_attr">--- Forwarded message ---</div>{BODY}</div>',
         f"<p>It says:</p><blockquote>{BODY}</blockquote>",
+        f"<p>This is what the log shows after a restart</p><blockquote><p>{BODY}</p></blockquote>",
+        f"<p>Hi team,</p><p>A customer told us this today.</p><blockquote>{BODY}</blockquote>",
     ],
 )
 def test_the_message_is_never_lost(text):
