@@ -15,6 +15,7 @@ MAX_MESSAGES = 5  # How far into a thread to look for content.
 MAX_SIGNATURE_LINES = 8  # For one that no closing announces.
 MAX_SIGN_OFF_CHARACTERS = 80  # A closing and a name, above a delimited signature.
 MAX_NOTE_WORDS = 20  # A longer text above a quote is a message, even if it says "see below".
+MAX_HEADER_CHARACTERS = 800
 MAX_TITLE_WORDS = 12
 MAX_REMARK_WORDS = 3
 LONG_QUOTE_WORDS = 50  # A title or a remark above a quote of this length is not the content.
@@ -65,6 +66,8 @@ _WROTE_BEFORE_NAME = "schrieb|schreef"
 _OPENERS = "On|El|Le|Am|Em|Il|Op"
 _FROM = "From|De|Von|Da|Van"
 _SUBJECT = "Subject|Asunto|Objet|Betreff|Assunto|Oggetto|Onderwerp"
+_FORWARD_PREFIX = "fwd?|wg|tr|rv|enc|i|doorst"
+_REPLY_PREFIX = "re|aw|res|r|antw"
 _ORIGINAL = (
     "original message|mensaje original|message d['’]origine|ursprüngliche nachricht|mensagem original"
     "|messaggio originale|oorspronkelijk bericht"
@@ -137,10 +140,17 @@ _FIELDS = re.compile(
     re.DOTALL,
 )
 _RULE = re.compile(rf"--(?i:[ ]?(?:(?P<forward>{_FORWARDED})|{_ORIGINAL}) ?--+)|(?P<apple>Begin forwarded message:)")
+_SUBJECT_FIELD = re.compile(
+    rf"\s\*?(?:{_SUBJECT})\s?:\*?\s*+(?i:(?P<forward>(?:{_FORWARD_PREFIX}) ?:)|(?P<reply>(?:{_REPLY_PREFIX})\b))?"
+)
+_SUBJECT_PREFIXES = re.compile(rf"(?i)^(?:\s*+(?:{_FORWARD_PREFIX}|{_REPLY_PREFIX}) ?:)+")
+_ADDRESS_OR_DATE = re.compile(r"\w@\w|\d[:h]\d\d|\d{4}|\d/\d|Sent:")
+_LABELLED_VALUE = re.compile(r"\w ?[:=|] ?\w")
 _QUOTE_MARKS = re.compile(r"^[ \t]*+(?:[|:]|[^\s>]{0,4}>) ?", re.MULTILINE)
 _QUOTED_LINE = re.compile(rf"{_QUOTE_MARKS.pattern}.*\n?", re.MULTILINE)
 _POINTER = re.compile(
     r"\b(?:fyi|fwd?|forward(?:ing|ed)|(?:see|answers|comments|replies|message|e?mail)\b.{0,20} below"
+    r"|(?:look (?:at|into)|handle|deal with) this"
     r"|inline|abajo|reenv[ií]o|ci-dessous|unten|abaixo|sotto|hieronder)\b"
 )
 _LETTER = re.compile(r"[^\W\d_]")
@@ -180,10 +190,13 @@ def split_mail(text: str, cues: int, is_mail: bool) -> tuple[str, list[str]]:
         aside.append(header)
         message = _trim(whole, aside, cues, is_mail or any(aside))
         own.append(message)
-        if not (rest.strip() and (is_forward(header) or needs_quote(message, rest, message == whole.strip()))):
+        opening = header + rest[:20]  # Without line breaks, the subject is in the rest.
+        is_content = is_forward(opening) or _is_own_header(opening, message)
+        if not (rest.strip() and (is_content or needs_quote(message, rest, message == whole.strip()))):
             aside += subject, rest
             break
-        own.append(subject)
+        own.append(_SUBJECT_PREFIXES.sub("", subject))
+        rest = _SUBJECT_PREFIXES.sub("", rest) if header.endswith(":") and _SUBJECT_FIELD.search(header) else rest
     else:
         own.append(rest)
     aside = list(filter(None, map(str.strip, aside)))
@@ -192,8 +205,27 @@ def split_mail(text: str, cues: int, is_mail: bool) -> tuple[str, list[str]]:
 
 
 def is_forward(text: str) -> bool:
+    """Whether a quote opens with the rule of a forward, or with a header whose subject is one."""
     rule = ("--" in text or "Begin" in text) and _RULE.search(text, 0, 100)
-    return bool(rule and rule.lastgroup)
+    subject = _SUBJECT_FIELD.search(text, 0, MAX_HEADER_CHARACTERS)
+    return bool((rule and rule.lastgroup) or (subject and subject["forward"]))
+
+
+def _is_own_header(header: str, above: str) -> bool:
+    """Whether fields head the message itself: they are no reply, and are a form's or stand below metadata."""
+    subject = _SUBJECT_FIELD.search(header)
+    if not subject or subject["reply"] or _RULE.search(header):
+        return False
+    return not _ADDRESS_OR_DATE.search(header) or all(map(_is_metadata, filter(str.strip, above.split("\n"))))
+
+
+def _is_metadata(line: str) -> bool:
+    """Labelled values, or mostly capitalised words and numbers."""
+    if _SENTENCE_WORD.search(line) or _FUNCTION_WORD.search(line):
+        return False
+    words = line.split()
+    labels = sum(word[0].isupper() or not word[0].isalpha() for word in words)
+    return 2 * labels > len(words) or 4 * len(_LABELLED_VALUE.findall(line)) >= len(words)
 
 
 def is_signed(message: str) -> bool:

@@ -229,3 +229,25 @@ def test_repetitive_text_takes_linear_time(piece):
     start = time.process_time()
     clean_texts([text, f"<b>a</b>{text}"])
     assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize("prefix", ["FW:", "Fwd:", "WG:", "TR :", "RV:", "FW: RE:"])
+def test_a_forward_is_known_by_its_subject(prefix):
+    note, header = "Who knows about such things?", OUTLOOK.replace("RE:", prefix)
+    text = f"{note}\n\n{header}\n\n{BODY}"
+    quote = html.escape(f"{header}\n\n{BODY}").replace("\n", "<br>")
+    marked = f'<p>{note}</p><div id="mail-editor-reference-message-container">{quote}</div>'
+    for form in (text, " ".join(text.split()), marked):
+        assert own(form).split() == f"{note} Case 7 {BODY}".split()
+    assert own(f"{BODY}\n\n{OUTLOOK.replace('RE:', 'RE: ' + prefix)}\n\n{OLD}") == BODY
+
+
+@pytest.mark.parametrize("above", ["Case 981 Queue Facilities Status Open.", "queue: facilities\nstatus: open"])
+def test_a_header_below_metadata_is_the_texts_own(above):
+    header = OUTLOOK.replace("RE: ", "")
+    assert own(f"{above}\n{header}\n\n{BODY}") == f"{above}\n\nCase 7\n\n{BODY}"
+    assert own(f"{BODY}\n\n{header}\n\n{OLD}") == BODY
+
+
+def test_the_fields_of_a_form_quote_nothing():
+    assert BODY in own(f"We are moving offices soon.\nFrom: Ely\nTo: Bath\nDate: 3 May\nSubject: Move\n{BODY}")
