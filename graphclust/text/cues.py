@@ -8,8 +8,9 @@ from graphclust.runtime.kernels import inlined_kernel, kernel
 
 # What a text may hold, as bits. The last three only mark phrases in the trie.
 GREETING, ATTRIBUTION, HEADER, DEVICE, DISCLAIMER, POSTSCRIPT = (1 << bit for bit in range(6))
-CLOSING_LINE, INLINE_CLOSING, NAME_LINE, CLOSING, OPENER, VERB = (1 << bit for bit in range(6, 12))
-SIGNATURE = CLOSING_LINE | INLINE_CLOSING | NAME_LINE
+CLOSING_LINE, INLINE_CLOSING, NAME_LINE, COMMA_LINE, CLOSING, OPENER, VERB = (1 << bit for bit in range(6, 13))
+SIGNATURE = CLOSING_LINE | INLINE_CLOSING | NAME_LINE | COMMA_LINE
+MAX_CLOSING_CHARACTERS = 50
 MAX_SIGNATURE_CHARACTERS = 600
 MAX_ATTRIBUTION_CHARACTERS = 200
 _NEWLINE, _SPACE, _COMMA, _BAR = b"\n ,|"
@@ -92,6 +93,15 @@ def _opens_with_name(text: np.ndarray, start: int) -> bool:
 
 
 @kernel
+def _follows_comma_line(text: np.ndarray, start: int) -> bool:
+    """Whether the line above is short, ends in a comma and is not the first."""
+    end = start - 1
+    while end > 0 and (text[end] <= _SPACE or text[end] in (0xC2, 0xA0)):
+        end -= 1
+    return end > 0 and text[end] == _COMMA and _NEWLINE in text[max(end - MAX_CLOSING_CHARACTERS - 2, 0) : end]
+
+
+@kernel
 def find_cues(data: np.ndarray, offsets: np.ndarray, trie: np.ndarray, cues: np.ndarray) -> np.ndarray:
     """For each text, the mail parts that are worth a search."""
     found = np.zeros(len(offsets) - 1, np.int64)
@@ -110,6 +120,8 @@ def find_cues(data: np.ndarray, offsets: np.ndarray, trie: np.ndarray, cues: np.
                 here = _cues_at(text, position, breaks > 0, trie, cues)
                 if breaks > 1 and _is_capital(byte) and _opens_with_name(text, position):
                     here |= NAME_LINE
+                if breaks and _is_capital(byte) and _follows_comma_line(text, position):
+                    here |= COMMA_LINE
                 if here & VERB and position < verbs_until:
                     here |= ATTRIBUTION
                 if here & OPENER and _is_capital(byte):

@@ -98,10 +98,25 @@ _INLINE_CLOSING = re.compile(
     rf"\s(?=[A-Z])(?:(?i:{_REGARDS})[,.]?(?: +(?={_NAME})|(?=\n|$))|(?i:{_THANKS})[,!.]\s+(?={_NAME})"
     rf"|(?<=\n)(?i:{_THANKS}) (?={_NAME}$))"
 )
-_NAME_LINE = re.compile(rf"\n\n[ \t]*+(?={_NAME}(?: [A-Z]\.| van| de| von)?(?: {_NAME}){{1,2}} *(?:\n|[,|] ))")
+_FIRST_NAME = rf"(?:(?:Dr|Prof|Mrs?|Ms)\.? )?{_NAME}(?: [A-Z]\.| van| de| von)?"
+_NAME_LINE = re.compile(rf"\n\n[ \t]*+(?={_FIRST_NAME}(?: {_NAME}){{1,2}} *(?:\n|[,|] ))")
+_COMMA_LINE = re.compile(
+    rf"\n(?:(?<=[.?!)]\n)|(?<=[.?!)] \n)|\n)[ \t]*+[A-ZÀ-Þ][^\n\d:]{{1,{cue.MAX_CLOSING_CHARACTERS}}},"
+    rf"(?=[ \t]*+\n\s{{0,9}}{_FIRST_NAME}(?: {_NAME}){{0,2}} *(?:\n|$|[,|] ))"
+)
+_COURTESY = re.compile(r"(?i)thank|appreciat|grateful|look(?:ing)? forward|please (?:advise|help|let)")
+_JOB_TITLE = re.compile(
+    r"\b(?:Accountant|Administrator|Advis[eo]r|Analyst|Assistant|Associate|C[EFOT]O|Consultant|Coordinator|Counsel"
+    r"|Designer|Developer|Director|Engineer|Executive|Founder|Head|Lead|Lecturer|Manager|Nurse|Officer|President"
+    r"|Professor|Representative|Secretary|Specialist|Supervisor|Teacher|Technician)\b"
+)
+_ANNOUNCEMENT = re.compile(r"(?i)\b(?:these|following|follows|below)\b[^.?!\n]{0,30}\.?$")
+_PLAIN_TITLE = re.compile(rf"\s*+{_NAME}(?:,? (?:{_NAME}|of|and|for|de|[&|-])){{0,5}}\.?\s*+")
+_REFERENCE = re.compile(r"(?i)\b(?:order|invoice|request|ticket|case|ref|serial|model|part)\W{1,3}\d")
 _SIGNATURE_STARTS = (
     (cue.CLOSING_LINE, _CLOSING_LINE),
     (cue.INLINE_CLOSING, _INLINE_CLOSING),
+    (cue.COMMA_LINE, _COMMA_LINE),
     (cue.NAME_LINE, _NAME_LINE),
 )
 _LAST_NAME_LINE = re.compile(rf"(?<=[.?!])\n\n?[-–~]? ?{_NAME}(?: {_NAME})?$")
@@ -345,7 +360,7 @@ def _without_disclaimers(message: str, aside: list[str]) -> str:
 
 
 def _without_signature(message: str, aside: list[str], cues: int) -> str:
-    """A signature runs from a closing, or from a name above contact details, to the next sentence or the end."""
+    """A signature runs from a closing or a name to the next sentence or the end."""
     tail = len(message) - cue.MAX_SIGNATURE_CHARACTERS
     above, delimiter, below = message.rpartition("\n-- \n")  # RFC 3676: all below it is the signature.
     if delimiter and len(above) >= tail:
@@ -358,13 +373,11 @@ def _without_signature(message: str, aside: list[str], cues: int) -> str:
             closings += pattern.finditer(message, tail)
     for closing in sorted(closings, key=re.Match.start):
         lines = list(filter(str.strip, message[closing.end() :].split("\n")))
-        if closing.re is _NAME_LINE and not 1 < len(lines) <= MAX_SIGNATURE_LINES:
+        if closing.re in (_NAME_LINE, _COMMA_LINE) and not _is_signature_block(closing, lines):
             continue
         count = len(list(takewhile(_is_signature_line, lines)))
         signature = "\n".join(lines[:count])
         if lines and not (count and _is_name(lines[0], closing.re is _CLOSING_LINE and "," in closing[0])):
-            continue
-        if closing.re is _NAME_LINE and not (count == len(lines) and _CONTACT_DETAIL.search(signature)):
             continue
         aside.append(f"{closing[0]}\n{signature}")
         rest: list[str] = []
@@ -372,6 +385,27 @@ def _without_signature(message: str, aside: list[str], cues: int) -> str:
             (aside if _CONTACT_DETAIL.search(line) and _is_signature_line(line) else rest).append(line)
         return "\n\n".join(filter(None, (message[: closing.start()].rstrip(), "\n".join(rest))))
     return message
+
+
+def _is_signature_block(start: re.Match[str], lines: list[str]) -> bool:
+    """Whether the last lines, which open with a name but follow no known closing, are a signature and not a list."""
+    if len(lines) > MAX_SIGNATURE_LINES or not all(map(_is_signature_line, lines)):
+        return False
+    above, block = start.string[max(start.start() - 80, 0) : start.start()].rstrip(), "\n".join(lines).strip()
+    if above.endswith(":") or _REFERENCE.search(block):
+        return False
+    if start.re is _COMMA_LINE:
+        return bool(_COURTESY.search(start[0]) or not _SENTENCE_WORD.search(start[0]))
+    name, *details = re.split(r"[\n,|]", block, maxsplit=1)
+    if _JOB_TITLE.search(name) or not details:
+        return False
+    if len(lines) > 1 and _CONTACT_DETAIL.search(block):
+        return True
+    if _ANNOUNCEMENT.search(above):
+        return False
+    if _JOB_TITLE.search(details[0]):
+        return True
+    return len(lines) > 1 and above.endswith((".", "?", "!")) and all(map(_PLAIN_TITLE.fullmatch, lines))
 
 
 def _count_lower_case(line: str) -> tuple[int, int]:
