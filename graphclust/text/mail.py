@@ -90,6 +90,8 @@ _INLINE_GREETING = re.compile(
     rf"\s*+(?i:{_HELLO}|madame, monsieur)(?P<addressee>(?:[ /](?!World)(?:(?i:{_ADDRESSEE})(?!\w)|{_NAME})){{0,4}})"
     "[,!] "
 )
+_GREETED = re.compile(rf"\s*+(?i:{_HELLO})\b(?P<names>[^\n]*)")
+_KNOWN_ADDRESSEE = re.compile(rf"(?i)\b(?:{_ADDRESSEE})(?!\w)")
 _CLOSING = re.compile(f"{_REGARDS}|{_THANKS}", re.IGNORECASE)
 _CLOSING_LINE = re.compile(
     rf"\n[ \t]*+(?=[^\n]{{2,45}}+(?:\n|$))(?i:{_REGARDS}|{_THANKS}|{_BRIEF_CLOSING})[ \t]*+[,.!]*+[ \t]*+(?=\n|$)"
@@ -141,6 +143,7 @@ _DISCLAIMER = re.compile(
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ii]ch|[Jj]e|[Ii]k|[Mm]ein|[Mm]eu|[Mm]ijn)\b")
 _LEGAL_TERM = re.compile(r"(?i)intended recipient|in error|notify the sender|prohibited|virus|liability")
+_COMPLAINT = re.compile(r"(?i)\?|\b(?:was|were|got|cannot|can['’]t|won['’]t|but|why|flagged|marked|blocked)\b")
 
 _VERB = re.compile(rf"(?:{_WROTE}|{_WROTE_BEFORE_NAME})(?:\s?:|(?<=[bf])\s(?:[^:]|:\w){{0,150}}+:)")
 _OPENER = re.compile(rf"(?:{_OPENERS})(?<![^\s>]..) (?=[^\n]{{0,30}}\d|\w+day)")
@@ -316,7 +319,7 @@ def _split_quote(text: str, cues: int) -> tuple[str, str, str, str]:
 
 def _trim(message: str, aside: list[str], cues: int, is_mail: bool) -> str:
     """A message without its greeting, signature and footers, which are added to `aside`."""
-    count = len(aside)
+    count, whole = len(aside), message
     if greeting := cues & cue.GREETING and _GREETING.match(message):
         aside.append(greeting[0])
         message = message[greeting.end() :]
@@ -331,6 +334,9 @@ def _trim(message: str, aside: list[str], cues: int, is_mail: bool) -> str:
         body, postscript = body[: mark.start()].rstrip(), "\n\n" + body[mark.start() :].lstrip()
     if cues & cue.SIGNATURE:
         body = _without_signature(body, aside, cues)
+    if greeting and not is_mail and len(aside) == count + 1 and _may_be_title(greeting[0]):
+        aside.pop()
+        return whole
     if greeting and "\n" in body and (name := _LAST_NAME_LINE.search(body, len(body) - 70)):
         aside.append(name[0])
         body = body[: name.start()]
@@ -338,10 +344,19 @@ def _trim(message: str, aside: list[str], cues: int, is_mail: bool) -> str:
     inline = _INLINE_GREETING.match(message) if cues & cue.GREETING and not greeting else None
     # People also open a chat message or a title in this way, so it takes an addressee or another mail part.
     is_addressed = inline and inline["addressee"] not in ("", " there") and not inline[0].startswith("Hey")
-    if inline and (is_addressed or is_mail or len(aside) > count):
+    if inline and (is_mail or len(aside) > count or (is_addressed and not _may_be_title(inline[0].rstrip(", ")))):
         aside.append(inline[0])
         message = message[inline.end() :]
     return message
+
+
+def _may_be_title(greeting: str) -> bool:
+    """Whether a greeting is weak evidence, as "Hi Fi Speakers" is: several unknown words, and no "Name,"."""
+    greeted = _GREETED.match(greeting)
+    names = greeted["names"].strip(" ,") if greeted else ""
+    if " " not in names or _KNOWN_ADDRESSEE.search(names):
+        return False
+    return names.split()[-1].islower() or not greeting.rstrip().endswith((",", ":"))
 
 
 def _without_disclaimers(message: str, aside: list[str]) -> str:
@@ -352,6 +367,8 @@ def _without_disclaimers(message: str, aside: list[str]) -> str:
         start = 0 if in_disclaimer and _LEGAL_TERM.search(paragraph) else notice.start() if notice else len(paragraph)
         follows_text = bool(kept or start)
         in_disclaimer = start < len(paragraph) and follows_text and not _FIRST_PERSON.search(paragraph, start)
+        if in_disclaimer and _COMPLAINT.search(paragraph, start):  # It may tell what happened to a message.
+            in_disclaimer = bool(_LEGAL_TERM.search(paragraph, start))
         if in_disclaimer:
             aside.append(paragraph[start:])
             paragraph = paragraph[:start]
