@@ -12,13 +12,14 @@ from scipy import sparse
 
 from graphclust.model.documents import Documents
 from graphclust.model.ragged import best_in_each, blocks_of, evenly_spaced
+from graphclust.text.answers import says_nothing
 from graphclust.text.cleaning import clean_texts
 from graphclust.text.counts import TermCounts
 from graphclust.text.vague import vague_terms
 from graphclust.text.weights import weigh
 
 _MIN_DOCUMENTS = 15  # half a list of neighbours
-_MIN_COPIES_OF_ANSWER, _MAX_WORDS_IN_ANSWER = 5, 3
+_MIN_COPIES_OF_ANSWER, _MAX_TERMS_IN_ANSWER = 5, 4
 _MIN_OTHER_TEXTS = 30
 _MIN_TEMPLATE_TERMS = 4
 _MIN_TEMPLATE_COVERED, _MIN_TEXT_COVERED = 0.8, 0.5  # The rest of a text fills the template's slots.
@@ -54,7 +55,7 @@ class StockTexts:
         in_new_terms = sparse.csr_array(patterns[:, columns].multiply(columns >= 0))
         found = np.concatenate([answers, first, [-1]])[_matches(new.matrix, in_new_terms, np.diff(patterns.indptr))]
         rows = np.flatnonzero((found >= 0) & self.is_answer[found])
-        found[rows[~_are_brief([documents.vertex_texts[row] for row in rows])]] = -1
+        found[rows[~_say_nothing(documents, new, rows)]] = -1
         return found
 
 
@@ -87,21 +88,21 @@ def _signatures(matrix: sparse.csr_array) -> np.ndarray:
 
 
 def _answers(documents: Documents, counts: TermCounts, signature: np.ndarray) -> np.ndarray:
-    """A few vague words that several documents give as their whole text, in any spelling."""
+    """Words that say nothing, and that several documents give as their whole text, in any spelling."""
     is_answer, lengths = np.zeros(len(signature), bool), np.diff(counts.matrix.indptr)
     often = np.bincount(signature, documents.items.copies)[signature] >= _MIN_COPIES_OF_ANSWER
-    rows = np.flatnonzero(often & (lengths > 0) & (lengths <= _MAX_WORDS_IN_ANSWER))
+    rows = np.flatnonzero(often & (lengths > 0) & (lengths <= _MAX_TERMS_IN_ANSWER))
     if len(rows):
-        terms = counts.matrix[rows]
-        is_vague = vague_terms(counts, np.bincount(terms.indices, minlength=terms.shape[1]) > 0)
-        rows = rows[terms @ ~is_vague == 0].tolist()
-        is_answer[rows] = _are_brief([documents.vertex_texts[row] for row in rows])
+        is_answer[rows] = _say_nothing(documents, counts, rows)
         is_answer &= np.bincount(signature, documents.items.copies * is_answer)[signature] >= _MIN_COPIES_OF_ANSWER
     return is_answer
 
 
-def _are_brief(texts: list[str]) -> np.ndarray:
-    return np.array([len(text.split()) <= _MAX_WORDS_IN_ANSWER for text in clean_texts(texts).own], bool)
+def _say_nothing(documents: Documents, counts: TermCounts, rows: np.ndarray) -> np.ndarray:
+    terms = counts.matrix[rows]
+    is_vague = vague_terms(counts, np.bincount(terms.indices, minlength=terms.shape[1]) > 0)
+    texts = clean_texts([documents.vertex_texts[row] for row in rows.tolist()]).own
+    return np.fromiter(map(says_nothing, texts, terms @ ~is_vague == 0), bool, len(rows))
 
 
 def _templates(matrix: sparse.csr_array) -> Iterator[sparse.csr_array]:

@@ -85,3 +85,12 @@ def test_also_among_free_texts():
 def test_copies_of_a_few_wordings_are_one_flood():
     result = gc.cluster(TEXTS + [reply.split(". Urgent")[0] for reply in auto_replies(400)])
     assert result.clusters[0].members == list(range(150, 550))
+
+
+def test_non_answers_are_stock_answers_and_short_complaints_are_not(db):
+    empty = ["No concerns", "Nothing to report at the moment", "no comments.", "IDK", "Nah", "Nada", "I don't know"]
+    telling = ["Not working", "Won't open", "Price", "No time"]
+    db.run(TEXTS + (empty + telling) * 8)
+    run = db.get_run()
+    assert (run.labels[150:] == -1).tolist() == ([True] * len(empty) + [False] * len(telling)) * 8
+    assert (run.assign(["NO CONCERNS!", "not working"]).labels == -1).tolist() == [True, False]
