@@ -45,7 +45,8 @@ MAX_TEMPLATE_CHARACTERS = 10_000
 # A comment or declaration, or a tag. Its first attribute must have a value: "a<b and c>d" holds no tag.
 _TAG = re.compile(
     r"""<(?:!--|!\[(?=if|endif)|(?i:!doctype|\?xml)|(/?)([A-Za-z][\w:-]*+)
-    (\s++(?:[A-Za-z][\w:-]++(?=\s*+=)|nowrap|noshade|hidden|itemscope|data-)(?:="[^"<]*+"|[^<>])*+|\s*+/?)>)""",
+    (\s++(?:[A-Za-z][\w:-]++(?=\s*+=)|[a-z](?==["'])|nowrap|noshade|hidden|itemscope|data-)
+    (?:="[^"<]*+"|[^<>])*+|\s*+/?)>)""",
     re.VERBOSE,
 )
 _MARKUP_HINT = re.compile(r"<[A-Za-z/][\w:-]*+[\s/>]")

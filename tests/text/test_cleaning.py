@@ -23,6 +23,7 @@ def own(text):
     [
         ("<p>One</p><p>two\nwords</p>", "One\n\ntwo words"),
         ("one<br>two <BR /> three", "one\ntwo\nthree"),
+        ("""<p>one</p><svg><path d='M1'/><circle r="2"/></svg>""", "one"),
         ("one <br> two", "one\ntwo"),
         ("<ul><li>one<li>two</ul>", "one\n\ntwo"),
         ("<p> one <p> two <p> three", "one\n\ntwo\n\nthree"),
