@@ -18,7 +18,11 @@ LETTER_NAMES = ("C", "R")  # Where one is no name, its word is spelt in lower ca
 SEPARATOR = re.compile("[ .-]")  # Only the spelling of a coded term has one.
 
 _HEAD = re.compile(r"[^\W\d_]{2,}")
-_BEFORE_LETTER, _BEFORE_NUMBER, _AFTER_LETTER, _AFTER_DOT, _FUNCTION_WORD = 1, 2, 4, 8, 16
+_BEFORE_LETTER, _BEFORE_NUMBER, _AFTER_LETTER, _AFTER_DOT, _FUNCTION_WORD, _GREEK, _SPACED = (
+    1 << bit for bit in range(7)
+)
+_GREEK_NAMES = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "ε": "epsilon", "κ": "kappa"}
+_GREEK_SUFFIX = re.compile(rf"(?<=\d)[{''.join(_GREEK_NAMES)}]$")
 _GAZETTEER = {
     _BEFORE_LETTER: "vitamin vitamins vitamina vitamine hepatitis hepatite hépatite epatite hep influenza strep protein"
     " kinase cytochrome cyclin cystatin troponin factor immunoglobulin hemoglobin haemoglobin phospholipase group class"
@@ -27,6 +31,8 @@ _GAZETTEER = {
     _AFTER_LETTER: "cell cells lymphocyte lymphocytes helper ray rays chromosome chromosomes protein proteins wave"
     " waves test tests value values score scores means axis shirt shirts reactive peptide terminal terminus",
     _AFTER_DOT: "js net io",
+    _GREEK: " ".join([*_GREEK_NAMES, *_GREEK_NAMES.values()]),
+    _SPACED: "covid_19 cov_2 gpt_3 gpt_4 gpt_5",  # Codes that are also written with a space.
     _FUNCTION_WORD: "i the it we my is in how what when where which while why this that these those then than there"
     " they with without from into onto over under about after before between both each every some such have does were"
     " will would using given suppose",
@@ -41,7 +47,7 @@ def _among(characters: str) -> np.ndarray:
 
 
 _IS_CAPITAL, _IS_SMALL = _among("ABCDEFGHIJKLMNOPQRSTUVWXYZ"), _among("abcdefghijklmnopqrstuvwxyz")
-_IS_DIGIT, _IS_NAME, _IS_ORDINARY_WORD = _among("0123456789"), _among("".join(LETTER_NAMES)), _among("AIaioy")
+_IS_DIGIT, _IS_NAME, _IS_ORDINARY_WORD = _among("0123456789"), _among("".join(LETTER_NAMES)), _among("AIUaioy")
 _IS_GAP, _IS_OPERATOR, _TIES_LETTER = _among(" -"), _among("=<>+*^&|$\\{}"), _among("'_#%@+&$\\")
 # Letters of up to two bytes. Longer characters may be punctuation, or a script without spaces.
 _IS_HEAD_BYTE = IS_WORD_BYTE & (np.arange(256) < 0xE0) & (np.arange(256) != 0xC2)
@@ -52,7 +58,7 @@ def _hashed_gazetteer() -> tuple[np.ndarray, np.ndarray]:
     for role, listed in _GAZETTEER.items():
         for word in listed.split():
             key = 0
-            for byte in word.encode():
+            for byte in word.replace("_", " ").encode():
                 key = (key * 131 + (byte | _CASE_BIT)) & _HASH_MASK
             roles[key] = roles.get(key, 0) | role
     return np.array(sorted(roles), np.int64), np.array([roles[key] for key in sorted(roles)])
@@ -63,12 +69,14 @@ _KEYS, _ROLES = _hashed_gazetteer()
 
 def term_forms(spellings: list[str]) -> list[str]:
     """What is folded and stemmed for each spelling: IL6 for IL-6, Tcells for T cells, Nodejs for Node.js."""
-    return [word if word.isalnum() and len(word) > 1 else _term_form(word) for word in spellings]
+    return [word if word.isalpha() and len(word) > 1 else _term_form(word) for word in spellings]
 
 
 def _term_form(spelling: str) -> str:
     if spelling in LETTER_NAMES:
         return f"({spelling})"  # A lone letter would be dropped.
+    if not spelling.isascii():
+        spelling = _GREEK_SUFFIX.sub(lambda letter: _GREEK_NAMES[letter[0]], spelling)
     *leading, last = SEPARATOR.split(spelling)
     if not leading:
         return spelling
@@ -105,7 +113,7 @@ def may_be_mark(before: int, first: int, length: int) -> bool:
     if length == 1 and not _IS_DIGIT[first]:
         return _IS_CAPITAL[first] or not (_IS_ORDINARY_WORD[first] or _TIES_LETTER[before])
     if _IS_DIGIT[first]:
-        return length <= _MAX_MARK_BYTES and (before == _HYPHEN or (before == _SPACE and length == 1))
+        return before == _HYPHEN or (before == _SPACE and length <= 2)
     return length <= _MAX_MARK_BYTES and before == _DOT
 
 
@@ -132,11 +140,13 @@ def coded_span(data: np.ndarray, start: int, stop: int) -> tuple[int, int]:
 
 @kernel
 def _numbered_start(data: np.ndarray, start: int, stop: int) -> int:
-    """IL-6, GPT-4o, SARS-CoV-2 and type 2, but not mid-1990s, 10-20 or n-1."""
-    if not _IS_GAP[data[start - 1]] or data[stop - 1] > 127:
+    """IL-6, GPT-4o, IL-1β, SARS-CoV-2 and type 2, but not mid-1990s, 10-20 or n-1."""
+    suffix = start + 1 + _IS_DIGIT[data[start + 1]]
+    is_short = stop - start <= _MAX_MARK_BYTES and data[stop - 1] <= 127
+    if not (_IS_GAP[data[start - 1]] and (is_short or _role(data, suffix, stop) & _GREEK)):
         return start
     head = _head_before(data, start)
-    if data[start - 1] == _SPACE:
+    if data[start - 1] == _SPACE and not _role(data, head, stop) & _SPACED:
         return head if stop - start == 1 and _role(data, head, start - 1) & _BEFORE_NUMBER else start
     if start - head == 2 and not _IS_CAPITAL[data[head]]:
         return start

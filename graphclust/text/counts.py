@@ -12,7 +12,7 @@ from graphclust.text.coded_terms import word_weights
 from graphclust.text.tokens import Tokens
 
 # Raise this when the same texts would give other counts, so that stored ones are not reused.
-COUNTS_VERSION = 2
+COUNTS_VERSION = 3
 
 _FEW_ENTRIES = 5000
 

@@ -23,6 +23,7 @@ def coded(text):
         ("Plots in R. The C compiler, C++ and C#", {"R", "C", "C++", "C#"}),
         ("J. R. Smith and John F. Kennedy on C. elegans", set()),
         ("C) at 37 C or 20°C, Acme(R), R&D, A, B and C", set()),
+        ("Could U check this? Thank U, covid 20 days ago, a mid-20th birthday", set()),
         ("Let X be n-1, where R = 2 in the mid-1990s", set()),
         ("A plan I made, to type a word. Sales rose.Net income fell.It did", set()),
     ],
@@ -31,7 +32,17 @@ def test_what_is_a_coded_term(text, expected):
     assert coded(text) == expected
 
 
-@pytest.mark.parametrize("forms", [("IL-6", "il-6", "IL6"), ("T cells", "T-cell", "t cell"), ("Node.js", "NodeJS")])
+@pytest.mark.parametrize(
+    "forms",
+    [
+        ("IL-6", "il-6", "IL6"),
+        ("T cells", "T-cell", "t cell"),
+        ("Node.js", "NodeJS"),
+        ("IL-1β", "IL-1beta", "IL1β"),
+        ("HNF-4α", "HNF4alpha"),
+        ("COVID-19", "COVID 19", "covid 19"),
+    ],
+)
 def test_the_forms_of_a_term_are_one(forms):
     assert len(tokenize(forms, "en").terms) == 1
 
