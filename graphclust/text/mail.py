@@ -15,6 +15,7 @@ MAX_MESSAGES = 5  # How far into a thread to look for content.
 MAX_SIGNATURE_LINES = 8  # For one that no closing announces.
 MAX_SIGN_OFF_CHARACTERS = 80  # A closing and a name, above a delimited signature.
 MAX_NOTE_WORDS = 20  # A longer text above a quote is a message, even if it says "see below".
+MAX_HEADER_CHARACTERS = 800
 MAX_TITLE_WORDS = 12
 MAX_REMARK_WORDS = 3
 LONG_QUOTE_WORDS = 50  # A title or a remark above a quote of this length is not the content.
@@ -65,6 +66,8 @@ _WROTE_BEFORE_NAME = "schrieb|schreef"
 _OPENERS = "On|El|Le|Am|Em|Il|Op"
 _FROM = "From|De|Von|Da|Van"
 _SUBJECT = "Subject|Asunto|Objet|Betreff|Assunto|Oggetto|Onderwerp"
+_FORWARD_PREFIX = "fwd?|wg|tr|rv|enc|i|doorst"
+_REPLY_PREFIX = "re|aw|res|r|antw"
 _ORIGINAL = (
     "original message|mensaje original|message d['’]origine|ursprüngliche nachricht|mensagem original"
     "|messaggio originale|oorspronkelijk bericht"
@@ -87,6 +90,8 @@ _INLINE_GREETING = re.compile(
     rf"\s*+(?i:{_HELLO}|madame, monsieur)(?P<addressee>(?:[ /](?!World)(?:(?i:{_ADDRESSEE})(?!\w)|{_NAME})){{0,4}})"
     "[,!] "
 )
+_GREETED = re.compile(rf"\s*+(?i:{_HELLO})\b(?P<names>[^\n]*)")
+_KNOWN_ADDRESSEE = re.compile(rf"(?i)\b(?:{_ADDRESSEE})(?!\w)")
 _CLOSING = re.compile(f"{_REGARDS}|{_THANKS}", re.IGNORECASE)
 _CLOSING_LINE = re.compile(
     rf"\n[ \t]*+(?=[^\n]{{2,45}}+(?:\n|$))(?i:{_REGARDS}|{_THANKS}|{_BRIEF_CLOSING})[ \t]*+[,.!]*+[ \t]*+(?=\n|$)"
@@ -95,10 +100,25 @@ _INLINE_CLOSING = re.compile(
     rf"\s(?=[A-Z])(?:(?i:{_REGARDS})[,.]?(?: +(?={_NAME})|(?=\n|$))|(?i:{_THANKS})[,!.]\s+(?={_NAME})"
     rf"|(?<=\n)(?i:{_THANKS}) (?={_NAME}$))"
 )
-_NAME_LINE = re.compile(rf"\n\n[ \t]*+(?={_NAME}(?: [A-Z]\.| van| de| von)?(?: {_NAME}){{1,2}} *(?:\n|[,|] ))")
+_FIRST_NAME = rf"(?:(?:Dr|Prof|Mrs?|Ms)\.? )?{_NAME}(?: [A-Z]\.| van| de| von)?"
+_NAME_LINE = re.compile(rf"\n\n[ \t]*+(?={_FIRST_NAME}(?: {_NAME}){{1,2}} *(?:\n|[,|] ))")
+_COMMA_LINE = re.compile(
+    rf"\n(?:(?<=[.?!)]\n)|(?<=[.?!)] \n)|\n)[ \t]*+[A-ZÀ-Þ][^\n\d:]{{1,{cue.MAX_CLOSING_CHARACTERS}}},"
+    rf"(?=[ \t]*+\n\s{{0,9}}{_FIRST_NAME}(?: {_NAME}){{0,2}} *(?:\n|$|[,|] ))"
+)
+_COURTESY = re.compile(r"(?i)thank|appreciat|grateful|look(?:ing)? forward|please (?:advise|help|let)")
+_JOB_TITLE = re.compile(
+    r"\b(?:Accountant|Administrator|Advis[eo]r|Analyst|Assistant|Associate|C[EFOT]O|Consultant|Coordinator|Counsel"
+    r"|Designer|Developer|Director|Engineer|Executive|Founder|Head|Lead|Lecturer|Manager|Nurse|Officer|President"
+    r"|Professor|Representative|Secretary|Specialist|Supervisor|Teacher|Technician)\b"
+)
+_ANNOUNCEMENT = re.compile(r"(?i)\b(?:these|following|follows|below)\b[^.?!\n]{0,30}\.?$")
+_PLAIN_TITLE = re.compile(rf"\s*+{_NAME}(?:,? (?:{_NAME}|of|and|for|de|[&|-])){{0,5}}\.?\s*+")
+_REFERENCE = re.compile(r"(?i)\b(?:order|invoice|request|ticket|case|ref|serial|model|part)\W{1,3}\d")
 _SIGNATURE_STARTS = (
     (cue.CLOSING_LINE, _CLOSING_LINE),
     (cue.INLINE_CLOSING, _INLINE_CLOSING),
+    (cue.COMMA_LINE, _COMMA_LINE),
     (cue.NAME_LINE, _NAME_LINE),
 )
 _LAST_NAME_LINE = re.compile(rf"(?<=[.?!])\n\n?[-–~]? ?{_NAME}(?: {_NAME})?$")
@@ -123,6 +143,7 @@ _DISCLAIMER = re.compile(
 )
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ii]ch|[Jj]e|[Ii]k|[Mm]ein|[Mm]eu|[Mm]ijn)\b")
 _LEGAL_TERM = re.compile(r"(?i)intended recipient|in error|notify the sender|prohibited|virus|liability")
+_COMPLAINT = re.compile(r"(?i)\?|\b(?:was|were|got|cannot|can['’]t|won['’]t|but|why|flagged|marked|blocked)\b")
 
 _VERB = re.compile(rf"(?:{_WROTE}|{_WROTE_BEFORE_NAME})(?:\s?:|(?<=[bf])\s(?:[^:]|:\w){{0,150}}+:)")
 _OPENER = re.compile(rf"(?:{_OPENERS})(?<![^\s>]..) (?=[^\n]{{0,30}}\d|\w+day)")
@@ -137,10 +158,17 @@ _FIELDS = re.compile(
     re.DOTALL,
 )
 _RULE = re.compile(rf"--(?i:[ ]?(?:(?P<forward>{_FORWARDED})|{_ORIGINAL}) ?--+)|(?P<apple>Begin forwarded message:)")
+_SUBJECT_FIELD = re.compile(
+    rf"\s\*?(?:{_SUBJECT})\s?:\*?\s*+(?i:(?P<forward>(?:{_FORWARD_PREFIX}) ?:)|(?P<reply>(?:{_REPLY_PREFIX})\b))?"
+)
+_SUBJECT_PREFIXES = re.compile(rf"(?i)^(?:\s*+(?:{_FORWARD_PREFIX}|{_REPLY_PREFIX}) ?:)+")
+_ADDRESS_OR_DATE = re.compile(r"\w@\w|\d[:h]\d\d|\d{4}|\d/\d|Sent:")
+_LABELLED_VALUE = re.compile(r"\w ?[:=|] ?\w")
 _QUOTE_MARKS = re.compile(r"^[ \t]*+(?:[|:]|[^\s>]{0,4}>) ?", re.MULTILINE)
 _QUOTED_LINE = re.compile(rf"{_QUOTE_MARKS.pattern}.*\n?", re.MULTILINE)
 _POINTER = re.compile(
     r"\b(?:fyi|fwd?|forward(?:ing|ed)|(?:see|answers|comments|replies|message|e?mail)\b.{0,20} below"
+    r"|(?:look (?:at|into)|handle|deal with) this"
     r"|inline|abajo|reenv[ií]o|ci-dessous|unten|abaixo|sotto|hieronder)\b"
 )
 _LETTER = re.compile(r"[^\W\d_]")
@@ -180,10 +208,13 @@ def split_mail(text: str, cues: int, is_mail: bool) -> tuple[str, list[str]]:
         aside.append(header)
         message = _trim(whole, aside, cues, is_mail or any(aside))
         own.append(message)
-        if not (rest.strip() and (is_forward(header) or needs_quote(message, rest, message == whole.strip()))):
+        opening = header + rest[:20]  # Without line breaks, the subject is in the rest.
+        is_content = is_forward(opening) or _is_own_header(opening, message)
+        if not (rest.strip() and (is_content or needs_quote(message, rest, message == whole.strip()))):
             aside += subject, rest
             break
-        own.append(subject)
+        own.append(_SUBJECT_PREFIXES.sub("", subject))
+        rest = _SUBJECT_PREFIXES.sub("", rest) if header.endswith(":") and _SUBJECT_FIELD.search(header) else rest
     else:
         own.append(rest)
     aside = list(filter(None, map(str.strip, aside)))
@@ -192,8 +223,34 @@ def split_mail(text: str, cues: int, is_mail: bool) -> tuple[str, list[str]]:
 
 
 def is_forward(text: str) -> bool:
+    """Whether a quote opens with the rule of a forward, or with a header whose subject is one."""
     rule = ("--" in text or "Begin" in text) and _RULE.search(text, 0, 100)
-    return bool(rule and rule.lastgroup)
+    subject = _SUBJECT_FIELD.search(text, 0, MAX_HEADER_CHARACTERS)
+    return bool((rule and rule.lastgroup) or (subject and subject["forward"]))
+
+
+def _is_own_header(header: str, above: str) -> bool:
+    """Whether fields head the message itself: they are no reply, and are a form's or stand below metadata."""
+    subject = _SUBJECT_FIELD.search(header)
+    if not subject or subject["reply"] or _RULE.search(header):
+        return False
+    return not _ADDRESS_OR_DATE.search(header) or all(map(_is_metadata, filter(str.strip, above.split("\n"))))
+
+
+def _is_metadata(line: str) -> bool:
+    """Labelled values, or mostly capitalised words and numbers."""
+    if _SENTENCE_WORD.search(line) or _FUNCTION_WORD.search(line):
+        return False
+    words = line.split()
+    labels = sum(word[0].isupper() or not word[0].isalpha() for word in words)
+    return 2 * labels > len(words) or 4 * len(_LABELLED_VALUE.findall(line)) >= len(words)
+
+
+def is_signed(message: str) -> bool:
+    """Whether a message ends with a signature."""
+    signature: list[str] = []
+    rest = _without_signature(message, signature, cue.SIGNATURE)
+    return bool(signature) and message.startswith(rest)
 
 
 def needs_quote(message: str, quote: str, may_be_title: bool = False) -> bool:
@@ -262,7 +319,7 @@ def _split_quote(text: str, cues: int) -> tuple[str, str, str, str]:
 
 def _trim(message: str, aside: list[str], cues: int, is_mail: bool) -> str:
     """A message without its greeting, signature and footers, which are added to `aside`."""
-    count = len(aside)
+    count, whole = len(aside), message
     if greeting := cues & cue.GREETING and _GREETING.match(message):
         aside.append(greeting[0])
         message = message[greeting.end() :]
@@ -277,6 +334,9 @@ def _trim(message: str, aside: list[str], cues: int, is_mail: bool) -> str:
         body, postscript = body[: mark.start()].rstrip(), "\n\n" + body[mark.start() :].lstrip()
     if cues & cue.SIGNATURE:
         body = _without_signature(body, aside, cues)
+    if greeting and not is_mail and len(aside) == count + 1 and _may_be_title(greeting[0]):
+        aside.pop()
+        return whole
     if greeting and "\n" in body and (name := _LAST_NAME_LINE.search(body, len(body) - 70)):
         aside.append(name[0])
         body = body[: name.start()]
@@ -284,10 +344,19 @@ def _trim(message: str, aside: list[str], cues: int, is_mail: bool) -> str:
     inline = _INLINE_GREETING.match(message) if cues & cue.GREETING and not greeting else None
     # People also open a chat message or a title in this way, so it takes an addressee or another mail part.
     is_addressed = inline and inline["addressee"] not in ("", " there") and not inline[0].startswith("Hey")
-    if inline and (is_addressed or is_mail or len(aside) > count):
+    if inline and (is_mail or len(aside) > count or (is_addressed and not _may_be_title(inline[0].rstrip(", ")))):
         aside.append(inline[0])
         message = message[inline.end() :]
     return message
+
+
+def _may_be_title(greeting: str) -> bool:
+    """Whether a greeting is weak evidence, as "Hi Fi Speakers" is: several unknown words, and no "Name,"."""
+    greeted = _GREETED.match(greeting)
+    names = greeted["names"].strip(" ,") if greeted else ""
+    if " " not in names or _KNOWN_ADDRESSEE.search(names):
+        return False
+    return names.split()[-1].islower() or not greeting.rstrip().endswith((",", ":"))
 
 
 def _without_disclaimers(message: str, aside: list[str]) -> str:
@@ -298,6 +367,8 @@ def _without_disclaimers(message: str, aside: list[str]) -> str:
         start = 0 if in_disclaimer and _LEGAL_TERM.search(paragraph) else notice.start() if notice else len(paragraph)
         follows_text = bool(kept or start)
         in_disclaimer = start < len(paragraph) and follows_text and not _FIRST_PERSON.search(paragraph, start)
+        if in_disclaimer and _COMPLAINT.search(paragraph, start):  # It may tell what happened to a message.
+            in_disclaimer = bool(_LEGAL_TERM.search(paragraph, start))
         if in_disclaimer:
             aside.append(paragraph[start:])
             paragraph = paragraph[:start]
@@ -306,7 +377,7 @@ def _without_disclaimers(message: str, aside: list[str]) -> str:
 
 
 def _without_signature(message: str, aside: list[str], cues: int) -> str:
-    """A signature runs from a closing, or from a name above contact details, to the next sentence or the end."""
+    """A signature runs from a closing or a name to the next sentence or the end."""
     tail = len(message) - cue.MAX_SIGNATURE_CHARACTERS
     above, delimiter, below = message.rpartition("\n-- \n")  # RFC 3676: all below it is the signature.
     if delimiter and len(above) >= tail:
@@ -319,13 +390,11 @@ def _without_signature(message: str, aside: list[str], cues: int) -> str:
             closings += pattern.finditer(message, tail)
     for closing in sorted(closings, key=re.Match.start):
         lines = list(filter(str.strip, message[closing.end() :].split("\n")))
-        if closing.re is _NAME_LINE and not 1 < len(lines) <= MAX_SIGNATURE_LINES:
+        if closing.re in (_NAME_LINE, _COMMA_LINE) and not _is_signature_block(closing, lines):
             continue
         count = len(list(takewhile(_is_signature_line, lines)))
         signature = "\n".join(lines[:count])
         if lines and not (count and _is_name(lines[0], closing.re is _CLOSING_LINE and "," in closing[0])):
-            continue
-        if closing.re is _NAME_LINE and not (count == len(lines) and _CONTACT_DETAIL.search(signature)):
             continue
         aside.append(f"{closing[0]}\n{signature}")
         rest: list[str] = []
@@ -333,6 +402,27 @@ def _without_signature(message: str, aside: list[str], cues: int) -> str:
             (aside if _CONTACT_DETAIL.search(line) and _is_signature_line(line) else rest).append(line)
         return "\n\n".join(filter(None, (message[: closing.start()].rstrip(), "\n".join(rest))))
     return message
+
+
+def _is_signature_block(start: re.Match[str], lines: list[str]) -> bool:
+    """Whether the last lines, which open with a name but follow no known closing, are a signature and not a list."""
+    if len(lines) > MAX_SIGNATURE_LINES or not all(map(_is_signature_line, lines)):
+        return False
+    above, block = start.string[max(start.start() - 80, 0) : start.start()].rstrip(), "\n".join(lines).strip()
+    if above.endswith(":") or _REFERENCE.search(block):
+        return False
+    if start.re is _COMMA_LINE:
+        return bool(_COURTESY.search(start[0]) or not _SENTENCE_WORD.search(start[0]))
+    name, *details = re.split(r"[\n,|]", block, maxsplit=1)
+    if _JOB_TITLE.search(name) or not details:
+        return False
+    if len(lines) > 1 and _CONTACT_DETAIL.search(block):
+        return True
+    if _ANNOUNCEMENT.search(above):
+        return False
+    if _JOB_TITLE.search(details[0]):
+        return True
+    return len(lines) > 1 and above.endswith((".", "?", "!")) and all(map(_PLAIN_TITLE.fullmatch, lines))
 
 
 def _count_lower_case(line: str) -> tuple[int, int]:

@@ -23,6 +23,7 @@ def own(text):
     [
         ("<p>One</p><p>two\nwords</p>", "One\n\ntwo words"),
         ("one<br>two <BR /> three", "one\ntwo\nthree"),
+        ("""<p>one</p><svg><path d='M1'/><circle r="2"/></svg>""", "one"),
         ("one <br> two", "one\ntwo"),
         ("<ul><li>one<li>two</ul>", "one\n\ntwo"),
         ("<p> one <p> two <p> three", "one\n\ntwo\n\nthree"),
@@ -74,6 +75,14 @@ def test_angle_brackets_that_are_no_markup_stay(text):
         "{}\n\nThanks!\n\nCheers,\nAda\n\nSent from my Samsung Galaxy smartphone.",
         "Hi tom,\n{}\n\n- Ada",
         "{} Thanks!\nAda",
+        "Dear Tom Okoro,\n{}",
+        "Hi Tom\n{}",
+        "Hi Tom Okoro\n{}\nRegards\nAda",
+        "{}\n\nEnjoy the weekend,\nAda Byron\nChief Buyer\nQuillon",
+        "{}\nThanks for looking into it,\nAda",
+        "{}\n\nAny advice is appreciated,\nDr. Ada Byron\nQuillon",
+        "{}\n\nAda Byron\nMaster of Wine\nQuillon",
+        "{}\n\nAda Byron | Fleet Manager | Quillon",
         "{}\n-- \nAda Byron\nhttps://byron.example",
         "{}\n\nAda Byron\nOffice Manager\nTel: 0113 496 0000",
         "{}\n\nRegards\nAda\n\nThis e-mail and its attachments are confidential.\n\nIf received in error, delete it.",
@@ -106,7 +115,8 @@ def test_only_the_message_is_left_of_a_mail(mail):
         f"{BODY} Sent from my iPhone {' '.join(OUTLOOK.split())} {OLD}",
         f'<div>{BODY}</div><div class="gmail_signature">we make things</div><div class="gmail_quote">{OLD}</div>',
         f'<div>{BODY}</div><div id="Signature">we make things</div><blockquote type="cite">{OLD}</blockquote>',
-        f"<p>{BODY}</p><blockquote>{OLD}</blockquote>",
+        f"<p>{BODY}</p><p>Regards,<br>Ada</p><blockquote>{OLD}</blockquote>",
+        f'<p>{BODY}</p><div class="moz-cite-prefix">Help Desk:</div><blockquote>{OLD}</blockquote>',
         f"<blockquote>{BODY}</blockquote>",
     ],
 )
@@ -133,6 +143,8 @@ def test_flattened_mail_and_html_containers(text):
         f"Can you help her?\n\n---------- Forwarded message ---------\n{OUTLOOK}\n\n{BODY}",
         f'Can you help?<div class="gmail_quote"><div class="gmail_attr">--- Forwarded message ---</div>{BODY}</div>',
         f"<p>It says:</p><blockquote>{BODY}</blockquote>",
+        f"<p>This is what the log shows after a restart</p><blockquote><p>{BODY}</p></blockquote>",
+        f"<p>Hi team,</p><p>A customer told us this today.</p><blockquote>{BODY}</blockquote>",
     ],
 )
 def test_the_message_is_never_lost(text):
@@ -148,6 +160,17 @@ def test_the_message_is_never_lost(text):
         "Hi, my card is blocked",
         "Hello world program fails\nin C",
         "Hello,",
+        "Hi Vis Jacket\nThe seams split",
+        "Hello Fresh box,\narrived warm",
+        "Dear Prudence Piano Score\n\nPages are missing",
+        "Delivery failed. This email was classed as confidential and cannot be sent outside",
+        "Two parts came damaged:\n\nBrass Hinge\nOak Shelf\nOrder 310-4477",
+        "Two parts came damaged:\n\nBrass Hinge\nOak Shelf",
+        "Please send the following parts.\n\nBrass Hinge\nOak Shelf",
+        "Missing from the box\n\nBrass Hinge\nOak Shelf",
+        "We have two openings.\n\nFleet Manager\nNight Nurse",
+        "It broke.\n\nMy screen is black,\nLenovo Yoga",
+        "It broke.\n\nCrash Report\nKeyError at main.py\nRequest 310-4477",
         "",
         "Run WIN.COM after the dot.com crash",
         "Sent from my iPhone",
@@ -226,3 +249,25 @@ def test_repetitive_text_takes_linear_time(piece):
     start = time.process_time()
     clean_texts([text, f"<b>a</b>{text}"])
     assert time.process_time() - start < 2
+
+
+@pytest.mark.parametrize("prefix", ["FW:", "Fwd:", "WG:", "TR :", "RV:", "FW: RE:"])
+def test_a_forward_is_known_by_its_subject(prefix):
+    note, header = "Who knows about such things?", OUTLOOK.replace("RE:", prefix)
+    text = f"{note}\n\n{header}\n\n{BODY}"
+    quote = html.escape(f"{header}\n\n{BODY}").replace("\n", "<br>")
+    marked = f'<p>{note}</p><div id="mail-editor-reference-message-container">{quote}</div>'
+    for form in (text, " ".join(text.split()), marked):
+        assert own(form).split() == f"{note} Case 7 {BODY}".split()
+    assert own(f"{BODY}\n\n{OUTLOOK.replace('RE:', 'RE: ' + prefix)}\n\n{OLD}") == BODY
+
+
+@pytest.mark.parametrize("above", ["Case 981 Queue Facilities Status Open.", "queue: facilities\nstatus: open"])
+def test_a_header_below_metadata_is_the_texts_own(above):
+    header = OUTLOOK.replace("RE: ", "")
+    assert own(f"{above}\n{header}\n\n{BODY}") == f"{above}\n\nCase 7\n\n{BODY}"
+    assert own(f"{BODY}\n\n{header}\n\n{OLD}") == BODY
+
+
+def test_the_fields_of_a_form_quote_nothing():
+    assert BODY in own(f"We are moving offices soon.\nFrom: Ely\nTo: Bath\nDate: 3 May\nSubject: Move\n{BODY}")
