@@ -25,6 +25,7 @@ from graphclust.model.items import Items
 from graphclust.model.parameters import resolve
 from graphclust.naming.describe import Describer
 from graphclust.naming.hubs import described_by_hubs
+from graphclust.naming.reader import Reader
 from graphclust.runtime import progress
 from graphclust.settings import RunSettings
 from graphclust.text.cleaning import clean_texts
@@ -155,8 +156,19 @@ class Pipeline:
         with progress.step("Naming clusters"):
             if graph := self.documents.graph:
                 return hierarchy.map(lambda _, level: described_by_hubs(level, graph))
-            describer = self._describer(settings, any(level.descriptions is None for level in hierarchy.levels))
-            return hierarchy.map(lambda at, level: describer.described(level, defer_names=at != hierarchy.chosen))
+            lacks_names = any(level.descriptions is None for level in hierarchy.levels)
+            describer = self._describer(settings, lacks_names)
+            embeddings = self.features(settings).embeddings if lacks_names and settings.model else None
+            reader = Reader(embeddings, settings.model) if embeddings and settings.model else None
+
+            def described(at: int, level: Clustering) -> Clustering:
+                coarser = hierarchy.levels[at - 1] if at > hierarchy.themes else None
+                # A model is slow, so it reads only the levels that are shown, and only once a name is asked for.
+                is_shown = at in (hierarchy.themes, hierarchy.topics, hierarchy.chosen)
+                defer = at != hierarchy.chosen or reader is not None
+                return describer.described(level, defer, coarser, reader if is_shown else None)
+
+            return hierarchy.map(described)
 
     def score(self, clustering: Clustering, settings: TextSettings) -> Scores:
         """Each measure is computed when it is first read."""

@@ -10,6 +10,7 @@ from plotly.colors import sample_colorscale
 
 from graphclust.charts.style import GREY, PALETTE, RAMP, cluster_color, figure, lines_trace, tint
 from graphclust.charts.text import plain
+from graphclust.naming.headings import short_names
 
 # The categories' names, how many of them stand for values (the rest are grey), and whether they are in order.
 Legend = tuple[Sequence[str], int, bool]
@@ -17,7 +18,7 @@ Legend = tuple[Sequence[str], int, bool]
 _MAX_WITHOUT_WEBGL = 1500
 _CIRCLE, _DIAMOND, _CROSS = 0, 2, 4  # as Plotly numbers them
 _MAX_NAMES = 30
-_LONGEST_NAME = 30
+_SHORT_NAME, _LONGEST_NAME = 20, 30  # A name loses whole phrases to fit the first, and is cut off at the second.
 _WIDTH, _HEIGHT, _LETTER, _LINE = 760, 600, 6.6, 25  # in pixels, to judge whether two names would collide
 
 
@@ -50,11 +51,12 @@ def map_figure(
         marker = {"color": color, "symbol": symbol}
         traces.append(go.Scatter(x=[None], y=[None], mode="markers", name=name, legendgroup=name, marker=marker))
 
-    spots = list(_name_spots(points, names, chosen))
+    short = short_names(names, _SHORT_NAME)
+    spots = list(_name_spots(points, short, chosen))
     return figure(
         traces,
         640,
-        annotations=[_name(*spot, names, legend is None, chosen not in (None, spot[0])) for spot in spots],
+        annotations=[_name(*spot, short, legend is None, chosen not in (None, spot[0])) for spot in spots],
         shapes=[_ring(points[points["ringed"]])],
         showlegend=bool(keys),
         dragmode="pan",

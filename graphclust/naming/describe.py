@@ -2,21 +2,28 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import combinations
 
 import numpy as np
 from scipy import sparse
 
 from graphclust.model.clustering import Clustering, Description
-from graphclust.model.ragged import tally
-from graphclust.naming.keywords import keyword_worth, largest_in_rows, typicality
-from graphclust.naming.phrases import best_phrases
-from graphclust.text.features import Features
-from graphclust.text.language import broad_stop_words
+from graphclust.naming.headings import MAX_PHRASES, MAX_WORDS, fitting, heading
+from graphclust.naming.keywords import best_terms, largest_in_rows, typicality
+from graphclust.naming.phrases import covering_phrases
+from graphclust.naming.reader import Reader
+from graphclust.naming.spelling import is_full_name, language_at, spelled, terms_in
+from graphclust.text.features import Features, term_weights
 from graphclust.text.negation import negation_roles
-from graphclust.text.tokens import NO_TERM, Tokens
+from graphclust.text.tokens import Tokens
+from graphclust.text.vague import are_vague
 
 KEYWORDS = 10
 REPRESENTATIVES = 5
+
+_CANDIDATES = 24  # keywords, from which a name is made
+_VAGUE_FACTOR = 0.5  # for the words of the long stop list, such as "make" and "good"
+_MIN_PERCENT_FOR_A_PERSON = 33  # of the documents, for a full name to be among the later phrases
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,9 +33,14 @@ class Describer:
     features: Features
     tokens: Tokens | None  # in the terms of the features; only finding names needs them
 
-    def described(self, clustering: Clustering, defer_names: bool) -> Clustering:
-        """Keywords and representatives are found when they are first read, and so are deferred names."""
-        details, given = _Details(clustering, self), clustering.descriptions
+    def described(
+        self, clustering: Clustering, defer_names: bool, coarser: Clustering | None = None, reader: Reader | None = None
+    ) -> Clustering:
+        """Keywords and representatives are found when they are first read, and so are deferred names.
+
+        A name sets its cluster apart above all from those that share a cluster of `coarser` with it.
+        """
+        details, given = _Details(clustering, coarser, reader, self), clustering.descriptions
         descriptions = (
             Description(
                 given[at].name if given else partial(details.name, at) if defer_names else details.name(at),
@@ -41,25 +53,21 @@ class Describer:
         return replace(clustering, descriptions=tuple(descriptions))
 
     @cached_property
-    def usage(self) -> tuple[sparse.csr_array, np.ndarray]:
-        """Saturated term frequencies, 2 - 1 / tf, so that no one long document can name a cluster; and their sums."""
-        counts = self.features.counts.matrix
-        uses = np.divide(-1, counts.data, dtype=np.float32)
-        uses += 2
-        matrix = sparse.csr_array((uses, counts.indices, counts.indptr), counts.shape)
-        return matrix, tally(counts.indices, counts.shape[1], uses)
+    def vectors(self) -> sparse.csr_array:
+        """The word vectors, with those of stock texts too, since a flood of them needs a name."""
+        features = self.features
+        if features.stock and features.stock.apart.any():
+            return term_weights(features.counts, features.settings.weighting, None)
+        return features.word_vectors
 
     @cached_property
-    def is_vague(self) -> np.ndarray:
-        """A mask of the words of the long stop list, such as "make" and "good". Capitals, as in "AI", spare a word."""
+    def word_traits(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each word's negation role, and whether it is in lower case."""
         assert self.tokens
-        listed = broad_stop_words(self.tokens.language)
-        return np.fromiter(map(listed.__contains__, self.tokens.words.spellings), bool, len(self.tokens.word_term))
-
-    @cached_property
-    def negation(self) -> np.ndarray:
-        assert self.tokens
-        return negation_roles(self.tokens.words, self.tokens.language)
+        words = self.tokens.words
+        return negation_roles(words, self.tokens.language), np.frombuffer(
+            bytes(map(str.islower, words.spellings)), bool
+        )
 
 
 @dataclass(eq=False)
@@ -67,6 +75,8 @@ class _Details:
     """Names, keywords and representatives, each found for all clusters when the first is asked for."""
 
     clustering: Clustering
+    coarser: Clustering | None
+    reader: Reader | None
     describer: Describer
 
     def name(self, cluster: int) -> str:
@@ -81,15 +91,8 @@ class _Details:
         return tuple(self.clustering.items.first_row[vertices[vertices >= 0]].tolist())
 
     @cached_property
-    def _worth(self) -> sparse.csr_array:
-        return keyword_worth(self.clustering.vertex_matrix, *self.describer.usage)
-
-    @cached_property
     def _best_terms(self) -> list[list[int]]:
-        worth = self._worth
-        return largest_in_rows(
-            worth.indptr.astype(np.int64), worth.indices.astype(np.int64), worth.data, KEYWORDS
-        ).tolist()
+        return best_terms(self.clustering.vertex_matrix, self.describer.vectors, KEYWORDS)[0].tolist()
 
     @cached_property
     def _typical(self) -> np.ndarray:
@@ -99,26 +102,54 @@ class _Details:
 
     @cached_property
     def _names(self) -> list[str]:
-        """Larger clusters choose first, and no two take the same terms."""
-        tokens, members = self.describer.tokens, self.clustering.vertex_matrix
+        """Larger clusters choose first. One whose phrases are taken, or that has none, gets its number too."""
+        tokens, ignored = self.describer.tokens, self.describer.features.ignored_labels()
         assert tokens
-        words, word_term = tokens.words, tokens.word_term
-        phrases = best_phrases(members, self._worth, words, word_term, self.describer.is_vague, self.describer.negation)
+        found = self._phrases(tokens).tolist()
+        languages = [language_at(tokens, phrases[0][0]) for phrases in found]
+        options = [_phrase_lists(tokens, phrases, ignored, varied=bool(self.reader)) for phrases in found]
+        choices = [0] * len(options)
+        if self.reader and len(options) > 1:
+            pairs = zip(options, languages, strict=True)
+            headings = [[heading(phrases, language) for phrases in own] for own, language in pairs]
+            choices = self.reader.choices(headings, self.clustering.vertex_labels)
         names: list[str] = []
-        ignored = self.describer.features.ignored_labels()
-        taken = set(ignored)
-
-        def terms_at(start: int, stop: int) -> frozenset[int]:
-            return frozenset(word_term[words.sequence[start:stop]].tolist()) - {NO_TERM}
-
-        for number, candidates in enumerate(phrases.tolist()):
-            for start, stop in candidates:
-                terms = terms_at(start, stop)
-                if terms and terms not in taken:
-                    taken.add(terms)
-                    names.append(words.phrase(start, stop))
-                    break
-            else:
-                start, stop = next((span for span in candidates if terms_at(*span) not in ignored), (0, 0))
-                names.append(f"{words.phrase(start, stop) if stop else 'Cluster'} ({number})")
+        taken: set[frozenset[str]] = {frozenset()}
+        for number, (own, choice, language) in enumerate(zip(options, choices, languages, strict=True)):
+            name, key = heading(own[choice], language), frozenset(map(str.lower, own[choice]))
+            names.append(f"{name} ({number})" if key in taken else name)
+            taken.add(key)
         return names
+
+    def _phrases(self, tokens: Tokens) -> np.ndarray:
+        describer, members = self.describer, self.clustering.vertex_matrix
+        parents = None
+        if self.coarser and members.nnz:  # A cluster's first member tells its parent.
+            parents = self.coarser.vertex_labels[members.indices.take(members.indptr[:-1], mode="clip")]
+        terms, worth = best_terms(members, describer.vectors, _CANDIDATES, parents)
+        spellings = list(map(tokens.spellings.__getitem__, terms[terms >= 0].tolist()))
+        worth[terms >= 0] *= np.where(are_vague(spellings, tokens.languages), _VAGUE_FACTOR, 1)
+        return covering_phrases(members, terms, worth, tokens, *describer.word_traits, MAX_WORDS)
+
+
+def _phrase_lists(
+    tokens: Tokens, found: list[list[int]], ignored: set[frozenset[int]], varied: bool
+) -> list[tuple[str, ...]]:
+    """What a cluster's name could list: its first phrases that fit, and if `varied`, those with one or two left out."""
+    spans = {
+        spelled(tokens, start, stop): (start, stop)
+        for rank, (start, stop, percent) in enumerate(found)
+        if stop and not (ignored and terms_in(tokens, [(start, stop)]) in ignored)
+        if rank == 0 or percent >= _MIN_PERCENT_FOR_A_PERSON or not is_full_name(tokens, start, stop)
+    }
+
+    def listed(left_out: tuple[str, ...]) -> tuple[str, ...]:
+        phrases = fitting(phrase for phrase in spans if phrase not in left_out)
+        while ignored and phrases and terms_in(tokens, map(spans.__getitem__, phrases)) in ignored:
+            phrases.pop()
+        return tuple(phrases)
+
+    if not varied:
+        return [listed(())]
+    omissions = (each for count in range(3) for each in combinations(list(spans)[: MAX_PHRASES + 1], count))
+    return list(filter(None, dict.fromkeys(map(listed, omissions)))) or [()]

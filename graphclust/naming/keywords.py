@@ -9,22 +9,69 @@ from graphclust.runtime.top_k import insert
 
 _MIN_CONTRAST = 0.01  # So that a cluster with nothing to set it apart is described by its commonest terms.
 _MAX_RATIO = 10  # Beyond this, being rarer elsewhere adds little: being common in the cluster matters more.
+_SIBLING_SHARE = 0.25  # of what a cluster is contrasted with
 
 
-def keyword_worth(members: sparse.csr_array, usage: sparse.csr_array, total: np.ndarray) -> sparse.csr_array:
-    """Clusters by terms: the pointwise Kullback-Leibler divergence p ln(p / q).
+def best_terms(
+    members: sparse.csr_array, vectors: sparse.csr_array, count: int, parents: np.ndarray | None = None
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each cluster's best terms, then -1; and their worth, the pointwise Kullback-Leibler divergence p ln(p / q).
 
-    p is the term's mean usage inside, and q, with Laplace smoothing, outside.
-    `usage` is vertices by terms, and `total` its column sums.
+    p is the term's mean weight inside, and q outside. The clusters with the same parent have an extra share in q.
     """
-    # In the types of `usage`, or SciPy would convert all of that instead.
-    rows = (np.ones(members.nnz, usage.dtype), members.indices.astype(np.int32), members.indptr.astype(np.int32))
-    inside = sparse.csr_array(rows, members.shape) @ usage
-    sizes = np.repeat(np.diff(members.indptr), np.diff(inside.indptr))
-    mean = inside.data / sizes
-    mean_outside = (np.maximum(total[inside.indices] - inside.data, 0) + 1) / (usage.shape[0] - sizes + 2)
-    inside.data = mean * np.maximum(np.log(mean / (mean_outside + mean / _MAX_RATIO)), _MIN_CONTRAST)
-    return inside
+    shape = (members.shape[0], count)
+    terms, worth = np.full(shape, -1, np.int64), np.zeros(shape)
+    parents = np.arange(shape[0]) if parents is None else parents
+    rows, sums = (vectors.indptr, vectors.indices, vectors.data), np.zeros((3, vectors.shape[1]))
+    _rank_terms((members.indptr, members.indices), rows, parents, parents.argsort(), sums, terms, worth)
+    return terms, worth
+
+
+@kernel
+def _rank_terms(
+    members: tuple,
+    vectors: tuple,
+    parents: np.ndarray,
+    order: np.ndarray,
+    sums: np.ndarray,
+    terms: np.ndarray,
+    worth: np.ndarray,
+) -> None:
+    starts, vertices = members
+    indptr, indices, weights = vectors
+    total, in_family, inside = sums[0], sums[1], sums[2]
+    for entry in range(len(indices)):
+        total[indices[entry]] += weights[entry]
+    prior = total.sum() / max(len(indices), 1)  # Laplace smoothing: one more document with the term
+    family_size = 0
+    for at, cluster in enumerate(order):
+        if at == 0 or parents[cluster] != parents[order[at - 1]]:
+            in_family[:], family_size = 0, 0
+            for sibling in order[at:]:
+                if parents[sibling] != parents[cluster]:
+                    break
+                _add_rows(vertices[starts[sibling] : starts[sibling + 1]], vectors, in_family)
+                family_size += starts[sibling + 1] - starts[sibling]
+        own = vertices[starts[cluster] : starts[cluster + 1]]
+        _add_rows(own, vectors, inside)
+        for term in range(len(inside)):
+            if inside[term] > 0:
+                p = inside[term] / len(own)
+                q = (max(total[term] - inside[term], 0) + prior) / (len(indptr) - len(own) + 1)
+                if family_size > len(own):
+                    q += _SIBLING_SHARE * ((in_family[term] - inside[term]) / (family_size - len(own)) - q)
+                value = p * max(np.log(p / (q + p / _MAX_RATIO)), _MIN_CONTRAST)
+                if value > worth[cluster, -1]:
+                    insert(terms, worth, cluster, term, value)
+                inside[term] = 0
+
+
+@kernel
+def _add_rows(rows: np.ndarray, vectors: tuple, sums: np.ndarray) -> None:
+    indptr, indices, weights = vectors
+    for row in rows:
+        for entry in range(indptr[row], indptr[row + 1]):
+            sums[indices[entry]] += weights[entry]
 
 
 @kernel

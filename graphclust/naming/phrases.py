@@ -1,156 +1,213 @@
-"""The phrases of a cluster's own documents that could name it.
+"""The phrases that name a cluster between them.
 
-A phrase scores the sum, over its terms, of the term's worth as a keyword times the root of the share of the
-term's documents that have the whole phrase. So "credit score" beats "credit" when the two words mostly come
-together, and a long phrase that few documents use beats neither.
+Keywords are picked by greedy weighted set cover: the next is the one whose worth lies most in the documents that
+the earlier ones missed. Each then grows into the phrase in which the cluster's documents usually have it.
 """
 
 import numpy as np
 from scipy import sparse
 
 from graphclust.runtime.kernels import kernel
-from graphclust.runtime.top_k import insert
-from graphclust.text.negation import negated_span
-from graphclust.text.words import PAUSE, Words
+from graphclust.text.negation import usual_negation
+from graphclust.text.tokens import Tokens
+from graphclust.text.words import PAUSE
 
-_MAX_WORDS = 4
-_WORDS_READ_PER_CLUSTER = 30_000  # Larger clusters are sampled.
-_WORDS_READ_PER_DOCUMENT = 200  # A text says what it is about near its start.
-_CANDIDATES = 8
-_MIN_END_WORTH = 0.1  # of the best keyword's. A phrase starts and ends with a term that is worth this much.
-_LENGTH_FACTOR = (0.0, 0.75, 1.0, 0.9, 0.75)  # by the number of words: two say most for their length
-_VAGUE_FACTOR = 0.4
+_COVERED_WEIGHT = 0.3  # What a document counts for shrinks by this with each picked keyword that it has.
+_MIN_GAIN = 0.08  # of the first keyword's
+_MIN_SHARE, _MIN_KEYWORD_SHARE = 0.5, 0.25  # of a keyword's uses, for a neighbour to join it; less for another keyword
+_MAX_WORDS, _CORE_WORDS = 3, 2  # in a phrase, without its negation
+_WORDS_READ_PER_CLUSTER = 30_000  # Larger clusters are sampled,
+_WORDS_READ_PER_DOCUMENT = 200  # from the start of their texts.
+_LOWER_CASE_VOTES = 3  # Headings and first words are capitalised by accident.
 _STRIDE = 2_147_483_647  # A prime, so that stepping by it visits every member, spread out.
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)  # The multiplier of Fibonacci hashing.
+_RANK, _DOCUMENT, _POSITION = range(3)  # the columns of a use of a keyword
 
 
-def best_phrases(
+def covering_phrases(
     members: sparse.csr_array,
-    worth: sparse.csr_array,
-    words: Words,
-    word_term: np.ndarray,
-    is_vague: np.ndarray,
+    keywords: np.ndarray,
+    worth: np.ndarray,
+    tokens: Tokens,
     negation: np.ndarray,
+    is_lower: np.ndarray,
+    count: int,
 ) -> np.ndarray:
-    """For each cluster, the (start, stop) in `words` of its best phrases, the best first; then (0, 0).
+    """For each cluster, up to `count` phrases with no keyword in common; then zeros.
 
-    `is_vague` marks the words that make a poor name on their own. `negation` holds the words' negation roles: a
-    phrase that is negated at least half of the time comes with its shortest negation.
+    A phrase is its start and stop in the words, and the percentage of the documents that have it.
+    `negation` holds the words' negation roles: a phrase that is mostly negated comes with its negation.
     """
-    found = np.zeros((members.shape[0], _CANDIDATES, 2), np.int64)
-    max_phrases = _MAX_WORDS * min(len(words.sequence), _WORDS_READ_PER_CLUSTER + _WORDS_READ_PER_DOCUMENT)
-    _find(
-        (members.indptr, members.indices),
-        (worth.indptr.astype(np.int64), worth.indices.astype(np.int64), worth.data),
-        (words.offsets, words.sequence, word_term, negation),
-        is_vague,
-        np.zeros((2, worth.shape[1])),
-        np.full(1 << (2 * max_phrases).bit_length(), -1, np.int32),
-        np.empty((max_phrases, 11), np.int64),
-        found,
-    )
+    found = np.zeros((members.shape[0], count, 3), np.int64)
+    words = (tokens.words.offsets, tokens.words.sequence, tokens.word_term, negation, is_lower)
+    _cover((members.indptr, members.indices), keywords, worth, words, len(tokens.terms), found)
     return found
 
 
-# What is kept of each phrase, whose identity is its terms. Its span is that of its usual spelling.
-_KEY, _SLOT, _SUPPORT, _LAST_VERTEX, _SPELLING, _VOTES, _START, _STOP = range(8)
-_NEGATED_LEAD, _NEGATED_START, _NEGATED_STOP = range(8, 11)  # The lead is of negated occurrences over the others.
-
-
 @kernel
-def _find(
-    members: tuple,
-    worths: tuple,
-    words: tuple,
-    is_vague: np.ndarray,
-    by_term: np.ndarray,
-    table: np.ndarray,
-    phrases: np.ndarray,
-    found: np.ndarray,
+def _cover(
+    members: tuple, keywords: np.ndarray, worth: np.ndarray, words: tuple, term_count: int, found: np.ndarray
 ) -> None:
     starts, vertices = members
-    _, sequence, word_term, _ = words
-    worth, support = by_term[0], by_term[1]
-    best, best_scores = np.full(found.shape[:2], -1), np.zeros(found.shape[:2])
+    offsets, sequence, word_term, negation, is_lower = words
+    rank_of = np.full(term_count + 1, -1)  # The last entry takes NO_TERM.
+    votes = np.zeros(len(word_term), np.int64)
+    uses = np.empty((min(len(sequence), 2 * _WORDS_READ_PER_CLUSTER), 3), np.int64)
     for cluster in range(len(found)):
-        entries = range(worths[0][cluster], worths[0][cluster + 1])
-        largest = 0.0
-        for entry in entries:
-            worth[worths[1][entry]] = worths[2][entry]
-            largest = max(largest, worths[2][entry])
-        count = _count_phrases(
-            vertices[starts[cluster] : starts[cluster + 1]], words, worth, largest * _MIN_END_WORTH, table, phrases
-        )
-        for phrase in phrases[:count]:
-            table[phrase[_SLOT]] = -1
-            if phrase[_STOP] == phrase[_START] + 1:
-                support[word_term[sequence[phrase[_START]]]] = phrase[_SUPPORT]
-
-        for number, phrase in enumerate(phrases[:count]):
-            score = 0.0
-            for position in range(phrase[_START], phrase[_STOP]):
-                term = word_term[sequence[position]]
-                if term >= 0 and support[term]:
-                    # One document alone is no evidence, so it decides only where nothing is shared.
-                    score += worth[term] * np.sqrt((phrase[_SUPPORT] - 0.99) / support[term])
-            score *= _LENGTH_FACTOR[phrase[_STOP] - phrase[_START]]
-            if phrase[_STOP] == phrase[_START] + 1 and is_vague[sequence[phrase[_START]]]:
-                score *= _VAGUE_FACTOR
-            insert(best, best_scores, cluster, number, score)
-        for rank, number in enumerate(best[cluster]):
-            if number >= 0:
-                span = _NEGATED_START if phrases[number, _NEGATED_LEAD] >= 0 else _START
-                found[cluster, rank, 0], found[cluster, rank, 1] = phrases[number, span], phrases[number, span + 1]
-        for entry in entries:
-            worth[worths[1][entry]] = support[worths[1][entry]] = 0
+        for rank, term in enumerate(keywords[cluster]):
+            rank_of[term] = rank if term >= 0 else -1
+        own = vertices[starts[cluster] : starts[cluster + 1]]
+        use_count, read = _find_last_uses(own, offsets, sequence, word_term, rank_of, keywords.shape[1], uses)
+        last_uses = uses[:use_count]
+        uncovered, is_used, first_gain = np.ones(len(own)), np.zeros(keywords.shape[1], np.bool_), 0.0
+        for slot in range(found.shape[1]):
+            rank, gain = _best_keyword(last_uses, worth[cluster], uncovered, is_used)
+            first_gain = max(first_gain, gain)
+            if gain <= _MIN_GAIN * first_gain:
+                break
+            places = np.empty(len(last_uses), np.int64)
+            count = 0
+            for use in last_uses:
+                if use[_RANK] == rank:
+                    uncovered[use[_DOCUMENT]] *= _COVERED_WEIGHT
+                    places[count] = use[_POSITION]
+                    count += 1
+            whole, length = _grow(places[:count], _MAX_WORDS + 1, sequence, word_term, rank_of, is_used)
+            if length > _MAX_WORDS:  # It is a title or a set formula, of which only the core is a phrase.
+                whole, length = _grow(places[:count], _CORE_WORDS, sequence, word_term, rank_of, is_used)
+            start, stop = usual_negation(sequence, negation, whole, length)
+            if not stop:
+                start = _usual_spelling(whole, length, sequence, is_lower, votes)
+                stop = start + length
+            found[cluster, slot, 0], found[cluster, slot, 1] = start, stop
+            found[cluster, slot, 2] = 100 * len(whole) // read
+            for word in sequence[start:stop]:
+                if rank_of[word_term[word]] >= 0:
+                    is_used[rank_of[word_term[word]]] = True
+        for term in keywords[cluster]:
+            rank_of[term] = -1
 
 
 @kernel
-def _count_phrases(
-    vertices: np.ndarray, words: tuple, worth: np.ndarray, min_worth: float, table: np.ndarray, phrases: np.ndarray
-) -> int:
-    """Fill `phrases` from a sample of the vertices, through a hash table with linear probing. Returns their number."""
-    offsets, sequence, word_term, negation = words
+def _find_last_uses(
+    vertices: np.ndarray,
+    offsets: np.ndarray,
+    sequence: np.ndarray,
+    word_term: np.ndarray,
+    rank_of: np.ndarray,
+    keyword_count: int,
+    uses: np.ndarray,
+) -> tuple[int, int]:
+    """Fill `uses` with each keyword's last use in each document of a sample. Returns the size of both.
+
+    The first use would often be in a subject line, which a whole thread repeats.
+    """
+    last_document = np.full(keyword_count, -1)
     count = words_read = 0
-    for visit in range(len(vertices)):
+    for document in range(len(vertices)):
         if words_read > _WORDS_READ_PER_CLUSTER:
-            break
-        vertex = vertices[visit * _STRIDE % len(vertices)]
-        end = min(offsets[vertex + 1], offsets[vertex] + _WORDS_READ_PER_DOCUMENT)
+            return count, document
+        vertex = vertices[document * _STRIDE % len(vertices)]
+        limit = max(_WORDS_READ_PER_DOCUMENT, _WORDS_READ_PER_CLUSTER // len(vertices))
+        end = min(offsets[vertex + 1], offsets[vertex] + limit)
         words_read += end - offsets[vertex]
-        for start in range(offsets[vertex], end):
-            if word_term[sequence[start]] < 0 or worth[word_term[sequence[start]]] <= min_worth:
-                continue
-            by_terms = by_words = np.uint64(0)
-            for position in range(start, start + _MAX_WORDS):
-                word = sequence[position]
-                term = word_term[word]
-                if word == PAUSE or (position > start and term == word_term[sequence[start]]):
-                    break
-                by_terms = (by_terms + np.uint64(2 * term + 2 if term >= 0 else 2 * word + 1)) * _GOLDEN
-                by_terms ^= by_terms >> np.uint64(29)
-                by_words = (by_words + np.uint64(word)) * _GOLDEN
-                if term < 0 or worth[term] <= min_worth:
-                    continue
-                key, spelling = np.int64(by_terms), np.int64(by_words)
-                slot = key & (len(table) - 1)
-                while table[slot] >= 0 and phrases[table[slot], _KEY] != key:
-                    slot = (slot + 1) & (len(table) - 1)
-                if table[slot] < 0:
-                    table[slot], phrases[count, _KEY], phrases[count, _SLOT] = count, key, slot
-                    phrases[count, _SUPPORT], phrases[count, _LAST_VERTEX], phrases[count, _VOTES] = 0, -1, 0
-                    phrases[count, _NEGATED_LEAD], phrases[count, _NEGATED_START] = 0, 0
-                    phrases[count, _NEGATED_STOP] = len(sequence)
-                    count += 1
-                at = table[slot]
-                phrases[at, _SUPPORT] += phrases[at, _LAST_VERTEX] != vertex
-                phrases[at, _LAST_VERTEX] = vertex
-                if phrases[at, _VOTES] == 0:  # A majority vote (Boyer and Moore) finds the usual spelling.
-                    phrases[at, _SPELLING], phrases[at, _START], phrases[at, _STOP] = spelling, start, position + 1
-                phrases[at, _VOTES] += 1 if phrases[at, _SPELLING] == spelling else -1
-                first, last = negated_span(sequence, negation, start, position + 1)
-                is_negated = last - first > position + 1 - start
-                phrases[at, _NEGATED_LEAD] += 1 if is_negated else -1
-                if is_negated and last - first < phrases[at, _NEGATED_STOP] - phrases[at, _NEGATED_START]:
-                    phrases[at, _NEGATED_START], phrases[at, _NEGATED_STOP] = first, last
-    return count
+        for position in range(end - 1, offsets[vertex] - 1, -1):
+            rank = rank_of[word_term[sequence[position]]]
+            if rank >= 0 and last_document[rank] != document:
+                last_document[rank] = document
+                uses[count, _RANK], uses[count, _DOCUMENT], uses[count, _POSITION] = rank, document, position
+                count += 1
+    return count, len(vertices)
+
+
+@kernel
+def _best_keyword(uses: np.ndarray, worth: np.ndarray, uncovered: np.ndarray, is_used: np.ndarray) -> tuple[int, float]:
+    """The rank of the keyword with the largest gain, and that gain."""
+    documents, fresh = np.zeros(len(worth)), np.zeros(len(worth))
+    for use in uses:
+        documents[use[_RANK]] += 1
+        fresh[use[_RANK]] += uncovered[use[_DOCUMENT]]
+    best, best_gain = 0, 0.0
+    for rank in range(len(worth)):
+        if documents[rank] and not is_used[rank]:
+            # One document alone is no evidence, so it decides only where nothing is shared.
+            evidence = documents[rank] - 0.99
+            gain = worth[rank] * fresh[rank] * evidence / documents[rank] ** 2
+            if gain > best_gain:
+                best, best_gain = rank, gain
+    return best, best_gain
+
+
+@kernel
+def _grow(
+    uses: np.ndarray,
+    max_words: int,
+    sequence: np.ndarray,
+    word_term: np.ndarray,
+    rank_of: np.ndarray,
+    is_used: np.ndarray,
+) -> tuple[np.ndarray, int]:
+    """Extend a keyword by its commonest neighbours, perhaps across a stop word.
+
+    Returns where the whole phrase starts, in the uses that have it, and its length.
+    """
+    places, count, length = uses.copy(), len(uses), 1
+    neighbors, tallies = np.empty(len(places), np.int64), np.zeros(len(rank_of), np.int32)
+    while True:
+        best_tally, best_term, best_step = 1, -1, 0
+        for step in (1, -1, 2, -2):
+            if length + abs(step) > max_words:
+                break
+            for at in range(count):
+                neighbors[at] = _neighbor(places[at], length, step, sequence, word_term)
+                tallies[neighbors[at]] += 1
+            for term in neighbors[:count]:
+                rank = rank_of[term]
+                is_free = term >= 0 and not (rank >= 0 and is_used[rank])
+                if is_free and tallies[term] > max(
+                    best_tally, len(places) * (_MIN_KEYWORD_SHARE if rank >= 0 else _MIN_SHARE)
+                ):
+                    best_tally, best_term, best_step = tallies[term], term, step
+                tallies[term] = 0
+        if not best_step:
+            return places[:count], length
+        kept = 0
+        for start in places[:count]:
+            if _neighbor(start, length, best_step, sequence, word_term) == best_term:
+                places[kept] = start + min(best_step, 0)
+                kept += 1
+        count, length = kept, length + abs(best_step)
+
+
+@kernel
+def _neighbor(start: int, length: int, step: int, sequence: np.ndarray, word_term: np.ndarray) -> int:
+    """The term `step` words after a phrase, or before it, with no pause or term between; else -1."""
+    edge = start + length - 1 if step > 0 else start
+    between = sequence[edge + (1 if step > 0 else -1)]  # Before the first text, this wraps round to the last pause.
+    if abs(step) == 2 and (between == PAUSE or word_term[between] >= 0):
+        return -1
+    term = word_term[sequence[edge + step]]
+    for word in sequence[start : start + length]:
+        if word_term[word] == term:
+            return -1
+    return term
+
+
+@kernel
+def _usual_spelling(
+    starts: np.ndarray, length: int, sequence: np.ndarray, is_lower: np.ndarray, votes: np.ndarray
+) -> int:
+    """The start of the use whose words get the most votes. `votes` is all zeros, before and after."""
+    for start in starts:
+        for word in sequence[start : start + length]:
+            votes[word] += _LOWER_CASE_VOTES if is_lower[word] else 1
+    best, most = 0, 0
+    for start in starts:
+        total = 0
+        for word in sequence[start : start + length]:
+            total += votes[word]
+        if total > most:
+            best, most = start, total
+    for start in starts:
+        for word in sequence[start : start + length]:
+            votes[word] = 0
+    return best

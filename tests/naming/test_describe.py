@@ -24,12 +24,12 @@ def test_a_name_is_the_shared_phrase_in_its_usual_spelling():
         "Early signs of Alzheimer's disease",
         "A drug for Alzheimer's disease",
     ]
-    assert [c.name for c in described(texts, [0, 0, 0, 0, 1, 1, 1])] == ["credit score", "Alzheimer's disease"]
+    assert [c.name for c in described(texts, [0, 0, 0, 0, 1, 1, 1])] == ["Credit score", "Alzheimer's disease"]
 
 
 def test_a_name_never_runs_across_punctuation():
     texts = [f"{start} red. Wine {end}" for start, end in [("dark", "list"), ("pale", "cellar"), ("deep", "glass")]]
-    assert described([*texts, "fast cars"], [0, 0, 0, 1])[0].name in ("red", "Wine")
+    assert described([*texts, "fast cars"], [0, 0, 0, 1])[0].name in ("Red and Wine", "Wine and red")
 
 
 def test_keywords_are_words_of_the_text_with_their_accents():

@@ -89,4 +89,5 @@ def test_queries_need_no_capitals(query, expected):
 def test_coded_terms_part_and_name_clusters(algorithm):
     places = iter(f"{one}{other}ton" for one in "bdfg" for other in "aeiou")
     texts = [f"{term}, {next(places)}" for term in ("IL-4", "IL-13", "vitamin K", "R") for _ in range(5)]
-    assert {"IL-4", "IL-13", "vitamin K", "R"} <= {one.name for one in gc.cluster(texts, algorithm=algorithm).clusters}
+    names = {one.name for one in gc.cluster(texts, algorithm=algorithm).clusters}
+    assert {"IL-4", "IL-13", "Vitamin K" if algorithm == "auto" else "vitamin K", "R"} <= names

@@ -31,4 +31,4 @@ def test_names_keep_the_usual_negation(algorithm):
     things = iter(f"{one}{other}ton" for one in "bdfg" for other in "aeiou")
     phrases = ["not charging"] * 5 + ["doesn't print"] * 5 + ["not damaged"] + ["damaged"] * 4
     result = gc.cluster([f"{next(things)} {phrase}" for phrase in phrases], algorithm=algorithm)
-    assert {cluster.name for cluster in result.clusters} == {"not charging", "doesn't print", "damaged"}
+    assert {cluster.name.lower() for cluster in result.clusters} == {"not charging", "doesn't print", "damaged"}
