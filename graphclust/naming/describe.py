@@ -13,10 +13,11 @@ from graphclust.naming.keywords import best_terms, largest_in_rows, typicality
 from graphclust.naming.phrases import covering_phrases
 from graphclust.naming.reader import Reader
 from graphclust.naming.spelling import is_full_name, language_at, spelled, terms_in
-from graphclust.text.features import Features, term_weights
+from graphclust.text.features import Features
 from graphclust.text.negation import negation_roles
 from graphclust.text.tokens import Tokens
 from graphclust.text.vague import are_vague
+from graphclust.text.weights import weigh
 
 KEYWORDS = 10
 REPRESENTATIVES = 5
@@ -54,10 +55,12 @@ class Describer:
 
     @cached_property
     def vectors(self) -> sparse.csr_array:
-        """The word vectors, with those of stock texts too, since a flood of them needs a name."""
-        features = self.features
-        if features.stock and features.stock.apart.any():
-            return term_weights(features.counts, features.settings.weighting, None)
+        """The word vectors, weighed again if they lack stock texts or a term of every text: names need both."""
+        features, counts = self.features, self.features.counts
+        frequency = counts.document_frequency
+        if (features.stock and features.stock.apart.any()) or (frequency == counts.text_count).any():
+            smoothed_idf = np.log((counts.text_count + 1) / np.maximum(frequency, 1))
+            return weigh(counts.matrix, features.settings.weighting, smoothed_idf)
         return features.word_vectors
 
     @cached_property

@@ -42,7 +42,8 @@ def _rank_terms(
     total, in_family, inside = sums[0], sums[1], sums[2]
     for entry in range(len(indices)):
         total[indices[entry]] += weights[entry]
-    prior = total.sum() / max(len(indices), 1)  # Laplace smoothing: one more document with the term
+    vertex_count = len(indptr) - 1
+    prior = total.sum() / max(len(indices) * vertex_count, 1)  # Additive smoothing: one more document with the term
     family_size = 0
     for at, cluster in enumerate(order):
         if at == 0 or parents[cluster] != parents[order[at - 1]]:
@@ -57,10 +58,10 @@ def _rank_terms(
         for term in range(len(inside)):
             if inside[term] > 0:
                 p = inside[term] / len(own)
-                q = (max(total[term] - inside[term], 0) + prior) / (len(indptr) - len(own) + 1)
+                q = max(total[term] - inside[term], 0) / max(vertex_count - len(own), 1)
                 if family_size > len(own):
                     q += _SIBLING_SHARE * ((in_family[term] - inside[term]) / (family_size - len(own)) - q)
-                value = p * max(np.log(p / (q + p / _MAX_RATIO)), _MIN_CONTRAST)
+                value = p * max(np.log(p / (q + prior + p / _MAX_RATIO)), _MIN_CONTRAST)
                 if value > worth[cluster, -1]:
                     insert(terms, worth, cluster, term, value)
                 inside[term] = 0

@@ -32,6 +32,10 @@ def test_one_phrase_is_enough_when_it_covers_the_cluster():
     assert name_of(["the exchange rate"] * 6) == "Exchange rate"
 
 
+def test_a_word_of_every_text_can_name_the_only_cluster():
+    assert name_of(["apples"] * 6, others=[]) == "Apples"
+
+
 def test_a_phrase_runs_across_a_stop_word():
     assert name_of(["the Bank of England"] * 6) == "Bank of England"
 
@@ -42,7 +46,7 @@ def test_a_full_name_that_few_documents_have_is_left_out():
 
 
 def test_a_shouted_phrase_gets_its_usual_case():
-    others = [f"{word} radar and a detector" for word in ("big", "small", "grey")]
+    others = ["radar", "detector", *OTHERS]
     assert name_of(["RADAR DETECTOR"] * 4, others) == "Radar detector"
 
 
