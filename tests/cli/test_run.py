@@ -24,7 +24,7 @@ def test_out_has_a_row_for_the_unassigned_too(cli):
     assert "1 document with no usable word" in cli("run", "in.csv", "--out", "out.csv")
     with open("out.csv", encoding="utf-8-sig") as file:
         rows = [(row["id"], row["cluster"], row["cluster_name"]) for row in csv.DictReader(file)]
-    assert rows == [("007", "0", "apples"), ("b", "0", "apples"), ("c", "-1", "")]
+    assert rows == [("007", "0", "Apples"), ("b", "0", "Apples"), ("c", "-1", "")]
 
 
 def test_a_mistake_is_one_line_and_a_failing_exit(process):

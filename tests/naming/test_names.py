@@ -46,7 +46,7 @@ def test_a_full_name_that_few_documents_have_is_left_out():
 
 
 def test_a_shouted_phrase_gets_its_usual_case():
-    others = ["radar", "detector", *OTHERS]
+    others = ["radar on", "radar off", "a detector", "the detector", *OTHERS]
     assert name_of(["RADAR DETECTOR"] * 4, others) == "Radar detector"
 
 
