@@ -55,6 +55,7 @@ def measured(texts, classes, random, **options):
         (grade_of(cluster.stability), jaccard >= RETURNS)
         for one, other in levels.values()
         for cluster, jaccard in zip(one.clusters, best_jaccard(one.labels, some, other.labels), strict=True)
+        if cluster.stability is not None
     ]
     return row, clusters, result.verdict.split(" structure")[0]
 
