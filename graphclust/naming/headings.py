@@ -3,22 +3,27 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import product
 
 MAX_WORDS = 6
 MAX_PHRASES = 4
 
 _COMMAS = {"zh": "、", "ja": "、", "ar": "، ", "fa": "، "}
-_JOINT = re.compile(", |、|، | and ")
-_MIN_ROOT = 4  # letters, for one word to count as a form of another: "Israel" and "Israeli"
+_JOINT = re.compile(", |、|، | and (?![A-Z])")  # A capital may continue a title: "Food and Drug Administration".
+_NO_LIST = re.compile(r" and |\b(?:not|never|cannot)\b|n['\u2019]t\b", re.IGNORECASE)  # "App and doesn't work"
+_MIN_ROOT = _MAX_ENDING = 4  # letters, for one word to count as a form of another: "Israel" and "Israeli"
 
 
 def fitting(phrases: Iterable[str]) -> list[str]:
     """The first phrases that fit in a heading, with no word twice."""
     kept: list[str] = []
     said: list[str] = []
+    acronyms: list[str] = []
     for phrase in phrases:
         words = [word.removesuffix("s") for word in phrase.lower().split()]
-        if len(said) + len(words) <= MAX_WORDS and not _repeats(words, said):
+        initials = ["".join(word[:1] for word in words)] if len(words) > 2 else []  # "LLMs" repeats its expansion.
+        if len(said) + len(words) <= MAX_WORDS and not _repeats(words + initials, said + acronyms):
+            acronyms += initials
             kept.append(phrase)
             said += words
             if len(kept) == MAX_PHRASES:
@@ -27,10 +32,11 @@ def fitting(phrases: Iterable[str]) -> list[str]:
 
 
 def _repeats(words: list[str], said: list[str]) -> bool:
-    for word in words:
-        for other in said:
-            if word[:_MIN_ROOT] == other[:_MIN_ROOT] and (word.startswith(other) or other.startswith(word)):
-                return True
+    for word, other in product(words, said):
+        if word[:_MIN_ROOT] != other[:_MIN_ROOT]:
+            continue
+        if (word.startswith(other) or other.startswith(word)) and abs(len(word) - len(other)) <= _MAX_ENDING:
+            return True
     return False
 
 
@@ -40,7 +46,7 @@ def heading(phrases: Sequence[str], language: str) -> str:
         return "Cluster"
     comma = _COMMAS.get(language, ", ")
     text = comma.join(phrases)
-    if len(phrases) > 1 and language == "en" and " and " not in text:
+    if len(phrases) > 1 and language == "en" and not _NO_LIST.search(text):
         text = f"{comma.join(phrases[:-1])} and {phrases[-1]}"
     first = phrases[0].partition(" ")[0]
     if not (first.islower() and first[:2].isalpha()):  # as in mRNA, p53 and β-catenin

@@ -13,6 +13,8 @@ def load_names(connection: Connection, run_id: int) -> dict[Place, Name]:
 
 def save_names(connection: Connection, run_id: int, names: Mapping[Place, Name]) -> None:
     """Only a user's name replaces a user's name, even one that was given while a namer was at work."""
+    if not names:
+        return
     rows = [{"level": level, "cluster_id": number, **name._asdict()} for (level, number), name in names.items()]
     connection.execute(
         "UPDATE level_clusters AS old SET name = given.name, summary = given.summary, named_by = given.named_by "

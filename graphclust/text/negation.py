@@ -16,9 +16,11 @@ _WORDS = {
     _PRECEDES: "no not non never cannot without unable neither nor cant dont doesnt didnt wont isnt wasnt hasnt havent"
     " nicht kein keine keinen keinem keiner keines nie niemals ohne ne pas jamais sans aucun aucune nunca ningún"
     " ninguna não nenhum nenhuma senza nessun nessuna nessuno niet geen nooit zonder inte ikke ingen inget aldrig aldri"
-    " utan uden uten bez brak nigdy není fără nélkül ilman не нет ни без никогда δεν χωρίς",
+    " utan uden uten bez brak nigdy není fără nélkül ilman не нет ни без никогда δεν χωρίς"
+    " لا لم لن ليس بدون",
     _FOLLOWS: "nicht nie pas jamais niet nooit inte ikke aldrig aldri nélkül değil yok",
     _FILLER: "t a an the any my be been being get getting yet even always really longer able to"
+    " actually ever quite very fully properly correctly completely successfully currently significantly automatically"
     " mehr ganz de d l le la est été encore se me ha he han sido lo è ho stato foi meer",
     # These negate only before an apostrophe.
     _CONTRACTED: "can don doesn didn won isn aren wasn weren hasn haven hadn couldn wouldn shouldn ain n",

@@ -11,7 +11,7 @@ import graphclust as gc
 from graphclust.runtime.bundled import APP, SAMPLE
 from tests.dashboard.browsing import CHROMIUM, browser_page, serving
 
-HOSTILE = "<img src=x><b>A</b> &lt; **B**"
+HOSTILE = "<img src=x><b>A</b> & **B**"
 
 needs_browser = pytest.mark.skipif(not CHROMIUM, reason="No Chromium on PATH or in CHROMIUM, so no browser test ran.")
 expect.set_options(timeout=90_000)

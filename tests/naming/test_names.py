@@ -107,3 +107,17 @@ def test_the_reader_prefers_the_names_that_tell_the_clusters_apart():
     east, north, between = [1.0, 0], [0, 1.0], [0.5**0.5] * 2
     names = [np.array([between, east]), np.array([between, east, north])]
     assert clearest(names, np.array([east, east, north]), np.array([0, 0, 1])) == [1, 2]
+
+
+def test_an_acronym_repeats_its_expansion_but_a_longer_word_is_another():
+    assert fitting(["LLMs", "large language models", "Java", "JavaScript"]) == ["LLMs", "Java", "JavaScript"]
+    assert fitting(["large language models", "LLMs"]) == ["large language models"]
+
+
+def test_a_negation_is_kept_across_an_adverb_and_is_joined_by_a_comma():
+    assert "not actually delivered" in name_of(["The parcel was not actually delivered"] * 9).lower()
+    assert heading(["app", "doesn't work"], "en") == "App, doesn't work"
+
+
+def test_a_title_is_not_cut_at_its_own_and():
+    assert short_names(["Food and Drug Administration"], 20) == ["Food and Drug Administration"]

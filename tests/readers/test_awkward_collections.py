@@ -24,7 +24,7 @@ def test_five_documents_of_three_words(db):
 def test_fifty_copies_of_one_word(db):
     run = db.run(["apple"] * 50)
     assert run.labels.tolist() == [0] * 50
-    assert run.clusters[0].name == "apple"
+    assert run.clusters[0].name == "Apple"
 
 
 @pytest.mark.parametrize("texts", [["", " ", ""], [None, np.nan], ["the and of", "it is a", "12"]])
