@@ -9,7 +9,8 @@ MAX_WORDS = 6
 MAX_PHRASES = 4
 
 _COMMAS = {"zh": "、", "ja": "、", "ar": "، ", "fa": "، "}
-_JOINT = re.compile(", |、|، | and (?![A-Z])")  # A capital may continue a title: "Food and Drug Administration".
+_JOINT = re.compile(", |、|، | and ")
+_TITLE = re.compile("[^,]* and [A-Z][^,]*")  # One phrase, as in "Food and Drug Administration".
 _NO_LIST = re.compile(r" and |\b(?:not|never|cannot)\b|n['\u2019]t\b", re.IGNORECASE)  # "App and doesn't work"
 _MIN_ROOT = _MAX_ENDING = 4  # letters, for one word to count as a form of another: "Israel" and "Israeli"
 
@@ -58,6 +59,8 @@ def short_names(names: Sequence[str], length: int) -> list[str]:
     """Each name's first phrases, as many as fit in `length` letters. Names that would become equal stay whole."""
 
     def shortened(name: str) -> str:
+        if _TITLE.fullmatch(name):
+            return name
         ends = [*(joint.start() for joint in _JOINT.finditer(name, 1)), len(name)]
         return name[: max((end for end in ends if end <= length), default=ends[0])]
 
